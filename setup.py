@@ -1,0 +1,45 @@
+"""Compiles the hot trusted modules with mypyc. Everything else is in pyproject.toml."""
+
+import os
+import sys
+from glob import glob
+
+from setuptools import setup
+
+# One library per family, so that checking an SMT model loads nothing of the linear one.
+COMPILED = {
+    "referee.smt._compiled": [
+        "smt/core/*.py",
+    ],
+    "referee.linear._compiled": [
+        "linear/numbers.py",
+        "linear/problem.py",
+        "linear/point.py",
+        "linear/formats/*.py",
+        "linear/vipr/*.py",
+    ],
+}
+
+
+def extensions():
+    if os.environ.get("REFEREE_COMPILE") == "0" or "editable_wheel" in sys.argv:
+        return []
+    from mypyc.build import mypycify
+
+    groups = [(sorted(modules(patterns)), library) for library, patterns in COMPILED.items()]
+    groups = [group for group in groups if group[0]]
+    paths = [path for group, _ in groups for path in group]
+    flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
+    built = mypycify([*flags, *paths], separate=groups, opt_level="2", debug_level="0")
+    for extension in built:
+        # Without a C compiler the same modules run as plain Python.
+        extension.optional = True
+    return built
+
+
+def modules(patterns):
+    for pattern in patterns:
+        yield from (p for p in glob(f"src/referee/{pattern}") if not p.endswith("__init__.py"))
+
+
+setup(ext_modules=extensions())

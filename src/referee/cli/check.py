@@ -1,0 +1,66 @@
+"""Judge a solver's answer to an LP, MILP or SMT problem."""
+
+import argparse
+import gc
+import os
+import sys
+
+from referee.cli import arguments
+from referee.cli.output import print_verdict, progress_line, write_text
+from referee.judge.check import judge_files
+from referee.judge.options import Options
+from referee.limits import Deadline
+from referee.source import Source
+from referee.verdict import Outcome, Verdict
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("problem", metavar="PROBLEM", help="an MPS, LP or SMT-LIB file")
+    parser.add_argument("answer", metavar="ANSWER", help="the solver's output, or - for stdin")
+    parser.add_argument(
+        "--claim",
+        choices=("optimal", "infeasible", "unbounded", "infeasible-or-unbounded", "sat", "unsat"),
+        metavar="STATUS",
+        help="the status to judge where the answer prints none, such as optimal",
+    )
+    arguments.add_judging(parser)
+    arguments.add_time_limit(parser)
+    parser.add_argument("--hints", metavar="FILE", help="quantifier instances that prove unsat")
+    parser.add_argument("--certificate", metavar="OUT", help="save the evidence to this file")
+    arguments.add_json(parser)
+    arguments.add_limits(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    # Reading allocates millions of objects and no garbage; frequent collections double its time.
+    gc.set_threshold(2_000_000)
+    limits = arguments.limits_of(args)
+    with progress_line() as progress:
+        options = Options(
+            prove=args.prove,
+            claim=args.claim,
+            tolerance=args.tolerance,
+            gap=args.gap,
+            hints=None if args.hints is None else Source.of(args.hints, limits),
+            limits=limits,
+            deadline=Deadline(args.time_limit),
+            progress=progress,
+        )
+        verdict = judge_files(args.problem, args.answer, options)
+    status = print_verdict(verdict, args.json)
+    if args.certificate is not None:
+        _save_evidence(verdict, args.certificate)
+    return status
+
+
+def _save_evidence(verdict: Verdict, path: str) -> None:
+    """Save the evidence of the verdict to `path`, and that of further queries beside it."""
+    claims = [claim for claim in verdict.claims if claim.artifact is not None]
+    claims.sort(key=lambda claim: claim.outcome is not Outcome.REFUTED)
+    if not claims:
+        print(f"referee: {path} was not written: no claim has a certificate", file=sys.stderr)
+    stem, suffix = os.path.splitext(path)
+    for claim in claims:
+        if claim.artifact is not None and (claim is claims[0] or claim.query is not None):
+            target = path if claim is claims[0] else f"{stem}.query{claim.query}{suffix}"
+            write_text(target, claim.artifact.text)

@@ -1,0 +1,1 @@
+"""Verdicts on LP and MILP answers."""

@@ -1,0 +1,51 @@
+"""What the caller asks of a judgement."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import Final, NamedTuple
+
+from referee.limits import DEFAULT_LIMITS, NEVER, Deadline, Limits
+from referee.source import Source
+
+DEFAULT_SEARCH_SECONDS: Final = 10.0
+_LINEAR_SUFFIXES: Final = (".mps", ".lp", ".qps", ".fmps")
+_SMT_SUFFIXES: Final = (".smt2", ".smt")
+
+
+class Options(NamedTuple):
+    prove: bool = True
+    claim: str | None = None
+    """The status to judge where the answer prints none."""
+    tolerance: str | None = None
+    """Exact text such as "1e-6" or "1/3", like `gap`; None is the default."""
+    gap: str | None = None
+    hints: Source | None = None
+    """Quantifier instances that the solver exported."""
+    limits: Limits = DEFAULT_LIMITS
+    deadline: Deadline = NEVER
+    """An explicit time limit, which covers reading and evaluation too."""
+    search_seconds: float = DEFAULT_SEARCH_SECONDS
+    """Limits the search for evidence where there is no `deadline`."""
+    progress: Callable[[str], None] | None = None
+    """Receives a line about a long search now and then."""
+
+    def search_deadline(self) -> Deadline:
+        """The end of a search that starts now."""
+        return Deadline(self.search_seconds) if self.deadline.seconds is None else self.deadline
+
+
+class Family(StrEnum):
+    LINEAR = "linear"
+    SMT = "smt"
+
+
+def family_of(problem: Source) -> Family:
+    """By suffix or, with an unknown one, by the first character: only SMT-LIB opens with ( or ;."""
+    if problem.suffix in _SMT_SUFFIXES:
+        return Family.SMT
+    if problem.suffix in _LINEAR_SUFFIXES:
+        return Family.LINEAR
+    for line in problem.lines():
+        if line.strip():
+            return Family.SMT if line.lstrip()[0] in "(;" else Family.LINEAR
+    raise problem.error(1, "the file is empty")

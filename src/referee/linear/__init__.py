@@ -1,0 +1,1 @@
+"""Trusted: reads linear problems and answers, and checks points and certificates."""

@@ -1,0 +1,1 @@
+"""Drives a solver over many inputs and keeps the run folder."""

@@ -1,0 +1,1 @@
+"""Trusted: reads SMT-LIB, evaluates models and checks refutations."""

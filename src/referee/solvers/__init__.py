@@ -1,0 +1,1 @@
+"""Solvers under test and outside validators, each in a limited child process."""
