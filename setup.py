@@ -22,7 +22,8 @@ COMPILED = {
 
 
 def extensions():
-    if os.environ.get("REFEREE_COMPILE") == "0" or "editable_wheel" in sys.argv:
+    # Only a wheel is compiled: an editable install must keep running the source.
+    if os.environ.get("REFEREE_COMPILE") == "0" or "bdist_wheel" not in sys.argv:
         return []
     from mypyc.build import mypycify
 
