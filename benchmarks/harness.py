@@ -1,0 +1,43 @@
+"""Measures whole processes, so that start-up counts as it does for a user."""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Usage(NamedTuple):
+    cpu: float
+    wall: float
+    peak_mb: float
+    status: int
+    stdout: str
+
+
+def measure(command) -> Usage:
+    with tempfile.TemporaryFile("w+") as output:
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            [str(word) for word in command], stdin=subprocess.DEVNULL, stdout=output
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        wall = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        cpu = usage.ru_utime + usage.ru_stime
+        return Usage(cpu, wall, usage.ru_maxrss / 1024, process.returncode, output.read())
+
+
+def referee(*arguments) -> list:
+    """The command that is installed beside this Python."""
+    return [Path(sys.executable).with_name("referee"), *arguments]
+
+
+def corpus_argument(description=None) -> Path:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("corpus", type=Path, help="the folder that holds smt/ and lp/")
+    return parser.parse_args().corpus
