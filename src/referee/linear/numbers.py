@@ -1,0 +1,131 @@
+"""Exact numbers from text and back. Long digit strings go through GMP, which has no limit."""
+
+import re
+from typing import Final
+
+from gmpy2 import mpq, mpz
+
+from referee.limits import DEFAULT_LIMITS
+
+_DECIMAL: Final = re.compile(r"([+-]?)(?=\.?\d)(\d*)\.?(\d*)(?:[eEdD]([+-]?\d+))?", re.ASCII)
+_FRACTION: Final = re.compile(r"([+-]?\d+)/(0*[1-9]\d*)", re.ASCII)
+_MAX_EXPONENT: Final = DEFAULT_LIMITS.max_exponent
+_TEN: Final = mpz(10)
+
+
+def split_decimal(text: str, max_exponent: int) -> tuple[int, int] | None:
+    """(m, e) such that `text` is m * 10**e; None unless it is a decimal within the limit."""
+    match = _DECIMAL.fullmatch(text)
+    if match is None:
+        return None
+    sign, whole, fraction, power = match.groups()
+    exponent = _integer(power) if power else 0
+    if abs(exponent) > max_exponent:
+        return None
+    return _integer(sign + whole + fraction), exponent - len(fraction)
+
+
+def _integer(digits: str) -> int:
+    return int(digits) if len(digits) < 600 else int(mpz(digits.removeprefix("+")))
+
+
+def scaled(mantissa: int, exponent: int) -> mpq:
+    """`mantissa * 10**exponent`."""
+    if exponent == 0:
+        return mpq(mantissa)
+    return mpq(mantissa * _TEN**exponent) if exponent > 0 else mpq(mantissa, _TEN**-exponent)
+
+
+def parse_number(text: str, max_exponent: int = _MAX_EXPONENT) -> mpq | None:
+    """A decimal such as `1.5e3` or `1.5D3`, or a fraction; None for anything else."""
+    parts = split_decimal(text, max_exponent)
+    if parts is not None:
+        return scaled(parts[0], parts[1])
+    match = _FRACTION.fullmatch(text)
+    return None if match is None else mpq(_integer(match[1]), _integer(match[2]))
+
+
+def looks_numeric(text: str) -> bool:
+    """Whether `text` is written as a number, however large its exponent."""
+    return _DECIMAL.fullmatch(text) is not None or _FRACTION.fullmatch(text) is not None
+
+
+def why_no_number(text: str, max_exponent: int) -> str:
+    """Why `parse_number` refuses `text`."""
+    if looks_numeric(text):
+        return (
+            f"the exponent of {quoted(text)} is past {max_exponent:,}; --max-exponent raises this"
+        )
+    if looks_numeric(text.replace(",", "")):
+        return f"{quoted(text)} is not a number: use a decimal point and no thousands separator"
+    return f"{quoted(text)} is not a number"
+
+
+def quoted(text: str) -> str:
+    """A piece of a user's file, fit for a message."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def to_exact(value: object) -> mpq:
+    """A Python number or its text. A float counts as the decimal that it prints as.
+
+    Raises ValueError for anything else, infinities included.
+    """
+    if isinstance(value, mpq):
+        return value
+    numerator = getattr(value, "numerator", None)
+    denominator = getattr(value, "denominator", None)
+    if numerator is not None and denominator is not None:
+        return mpq(int(numerator), int(denominator))
+    text = str(value).strip()
+    number = parse_number(text)
+    if number is None:
+        raise ValueError(why_no_number(text, _MAX_EXPONENT))
+    return number
+
+
+def nearest_integer(value: mpq) -> mpq:
+    return mpq((2 * value.numerator + value.denominator) // (2 * value.denominator))
+
+
+def exact_text(value: mpq) -> str:
+    """As "3" or "-88/7"."""
+    return str(value)
+
+
+def decimal_text(value: mpq) -> str | None:
+    """All the digits of `value`; None if they never end."""
+    places = value.denominator.bit_length()
+    shifted = value * _TEN**places
+    return _with_point(shifted.numerator, -places, 21) if shifted.denominator == 1 else None
+
+
+def short_text(value: mpq, digits: int = 10) -> str:
+    """`value` for a person, rounded to `digits` significant digits; modest integers in full."""
+    if value.denominator == 1 and abs(value) < _TEN ** max(digits + 5, 7):
+        return str(value)
+    exponent = magnitude(value) - digits + 1
+    return _with_point(nearest_integer(value * scaled(1, -exponent)).numerator, exponent, 7)
+
+
+def magnitude(value: mpq) -> int:
+    """The e with 10**e <= |value| < 10**(e + 1), for a value that is not zero."""
+    estimate = len(str(abs(value.numerator))) - len(str(value.denominator))
+    return estimate if abs(value) >= scaled(1, estimate) else estimate - 1
+
+
+def _with_point(mantissa: mpz, exponent: int, most_zeros: int) -> str:
+    """`mantissa * 10**exponent`, with an exponent where it would be padded by many zeros."""
+    if mantissa == 0:
+        return "0"
+    sign = "-" if mantissa < 0 else ""
+    padded = str(abs(mantissa))
+    digits = padded.rstrip("0")
+    point = len(padded) + exponent
+    if point < -3 or point - len(digits) > most_zeros:
+        return f"{sign}{digits[0]}{'.' if digits[1:] else ''}{digits[1:]}e{point - 1}"
+    if point <= 0:
+        return f"{sign}0.{'0' * -point}{digits}"
+    if point >= len(digits):
+        return sign + digits.ljust(point, "0")
+    return f"{sign}{digits[:point]}.{digits[point:]}"
