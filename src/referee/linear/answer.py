@@ -56,7 +56,11 @@ class Answer(NamedTuple):
     solver: str = ""
     """"highs", "scip", "cbc", "glpk", "lp_solve", "gurobi" or "cplex"; empty if unknown."""
     digits: int | None = None
-    """The significant digits to which the point was rounded; None if it is exact."""
+    """The significant digits to which the point was rounded; None if nothing says."""
     status_text: str = ""
     """The status in the solver's own words."""
     warnings: tuple[str, ...] = ()
+    omitted: int = 0
+    """How many columns the answer does not list, which are read as 0."""
+    maximize: bool | None = None
+    """The sense in which the solver says that it optimised."""

@@ -4,6 +4,7 @@ from typing import Final
 
 from gmpy2 import mpq
 
+from referee.linear.conventions import Corner
 from referee.linear.numbers import scaled
 
 ZERO: Final = mpq(0)
@@ -52,7 +53,7 @@ class Column:
 
 # A packed decimal is the int `mantissa * PLACES + places`, worth `mantissa / 10**places`.
 PLACES: Final = 64
-_POWERS: Final = [10**places for places in range(PLACES)]
+_POWERS: Final[list[int]] = [10**places for places in range(PLACES)]
 
 
 def pack(mantissa: int, exponent: int) -> int | None:
@@ -69,16 +70,22 @@ def unpack(packed: int) -> mpq:
 
 
 class PackedTerms:
-    """A row's terms as a file gives them: distinct columns, each with a packed decimal.
+    """A row's terms as a file gives them: increasing columns, each with a packed decimal.
 
     They take a fifth of the memory of `Terms`, and are summed without reducing any fraction.
     """
 
-    __slots__ = ("columns", "decimals")
+    __slots__ = ("columns", "decimals", "last_column")
 
     def __init__(self) -> None:
         self.columns: list[int] = []
         self.decimals: list[int] = []
+        self.last_column = -1
+
+    def append(self, column: int, packed: int) -> None:
+        self.columns.append(column)
+        self.decimals.append(packed)
+        self.last_column = column
 
     def unpacked(self) -> Terms:
         values = {packed: unpack(packed) for packed in set(self.decimals)}
@@ -197,6 +204,11 @@ class Problem:
         self.sos: list[Sos] = []
         self.warnings: list[str] = []
         """The readings that were taken where established readers disagree."""
+        self.corners: list[Corner] = []
+        self.free_rows: list[str] = []
+        """The names of the file's N rows other than the objective, which constrain nothing."""
+        self.objective_place: int | None = None
+        """How many rows an MPS file declares before the objective."""
 
     def add_column(self, column: Column) -> int:
         self.columns.append(column)

@@ -1,0 +1,1 @@
+"""Readers of solvers' solution files, one for each solver."""

@@ -1,0 +1,116 @@
+"""What the MPS and LP readers share: the problem so far, numbers, and disputed corners."""
+
+from typing import Final
+
+from gmpy2 import mpq
+
+from referee.linear.conventions import UNREMARKED, Corner
+from referee.linear.numbers import parse_number, quoted, why_no_number
+from referee.linear.problem import ZERO, Column, Problem, Products, Row, Sos
+from referee.source import Source
+from referee.verdict import InputError
+
+INFINITY: Final = mpq(10**20)
+TINY: Final = mpq(1, 10**9)
+CACHE_SIZE: Final = 1 << 16
+_INFINITY_WORDS: Final = frozenset({"inf", "infinity"})
+
+
+def is_infinity(text: str) -> bool:
+    return text.lstrip("+-").lower() in _INFINITY_WORDS
+
+
+class Builder:
+    """Reads each corner our way, except those in `departures`, which it reads the other way."""
+
+    def __init__(self, source: Source, departures: frozenset[Corner]) -> None:
+        self.source = source
+        self.max_exponent = source.limits.max_exponent
+        self.departures = departures
+        self.problem = Problem()
+        self.places: dict[str, int] = {}
+        self.line = 0
+        self._numbers: dict[str, mpq] = {}
+
+    def error(self, cause: str) -> InputError:
+        return self.source.error(self.line, cause)
+
+    def warn(self, warning: str) -> None:
+        self.problem.warnings.append(f"{self.source.name}:{self.line}: {warning}")
+
+    def meet(self, corner: Corner) -> bool:
+        """Note that the file has this corner, and tell whether to take the other reading."""
+        if corner not in self.problem.corners:
+            self.problem.corners.append(corner)
+            if corner not in UNREMARKED:
+                self.warn(f"readers disagree here; we read that {corner.readings.ours}")
+        return corner in self.departures
+
+    def number(self, text: str) -> mpq:
+        value = self._numbers.get(text)
+        if value is None:
+            value = parse_number(text, self.max_exponent)
+            if value is None:
+                raise self.error(why_no_number(text, self.max_exponent))
+            if ("D" in text or "d" in text) and self.meet(Corner.D_EXPONENT):
+                value = self.number(text.lower().partition("d")[0])
+            if len(self._numbers) < CACHE_SIZE:
+                self._numbers[text] = value
+        return value
+
+    def limit(self, text: str) -> mpq | float:
+        """A bound or a side. The only floats are the two infinities."""
+        if is_infinity(text):
+            return float("-inf" if text.startswith("-") else "inf")
+        value = self.number(text)
+        if abs(value) < INFINITY or self.meet(Corner.HUGE_LIMIT):
+            return value
+        return float("-inf" if value < 0 else "inf")
+
+    def lower(self, limit: mpq | float) -> mpq | None:
+        if not isinstance(limit, float):
+            return limit
+        if limit > 0:
+            raise self.error("nothing can be at least +infinity (1e20 or more is infinite)")
+        return None
+
+    def upper(self, limit: mpq | float) -> mpq | None:
+        if not isinstance(limit, float):
+            return limit
+        if limit < 0:
+            raise self.error("nothing can be at most -infinity (-1e20 or less is infinite)")
+        return None
+
+    def declare_column(self, name: str) -> int:
+        """The index of the column, which is new unless the name is known."""
+        index = self.places.get(name)
+        if index is None:
+            index = self.problem.add_column(Column(name, line=self.line))
+            self.places[name] = index
+        return index
+
+    def known_column(self, name: str) -> int:
+        index = self.places.get(name)
+        if index is None:
+            raise self.error(f"there is no column {quoted(name)}")
+        return index
+
+    def drops(self, coefficient: mpq) -> bool:
+        return bool(coefficient) and abs(coefficient) <= TINY and self.meet(Corner.TINY_COEFFICIENT)
+
+    def add_member(self, sos: Sos, column: int, weight: mpq) -> None:
+        if column in sos.weights:
+            raise self.error(f"set {quoted(sos.name)} lists a column twice")
+        sos.weights[column] = weight
+
+    def set_indicator(self, row: Row, column: int, value: mpq) -> None:
+        if value not in (0, 1):
+            raise self.error("an indicator's value must be 0 or 1")
+        if row.indicator is not None:
+            raise self.error(f"row {quoted(row.name)} already has an indicator")
+        row.indicator = (column, int(value))
+
+
+def add_product(products: Products, i: int, j: int, value: mpq) -> None:
+    pair = (min(i, j), max(i, j))
+    products[pair] = products.get(pair, ZERO) + value

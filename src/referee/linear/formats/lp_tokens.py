@@ -1,0 +1,158 @@
+"""The tokens of the CPLEX LP format. Headings count only at the start of a line."""
+
+import re
+from enum import Enum
+from typing import Final
+
+from referee.linear.formats.builder import Builder, is_infinity
+from referee.linear.numbers import quoted
+
+
+class Kind(Enum):
+    HEADING = "a section's heading"
+    NAME = "a name"
+    NUMBER = "a number"
+    RELATION = "<=, >= or ="
+    SYMBOL = "a symbol"
+    END = "the end of the file"
+
+
+class Token:
+    __slots__ = ("kind", "line", "text")
+
+    def __init__(self, kind: Kind, text: str, line: int) -> None:
+        self.kind = kind
+        self.text = text
+        self.line = line
+
+
+HEADING: Final = re.compile(
+    r"""\s*(?:
+      (?P<unsupported>general\s+constraints?|gen\s*cons|pwl(?:obj)?|scenario
+        |(?:min|max)\w*\s+multi-objectives)
+    | (?P<minimize>minimi[sz]e|minimum|min) | (?P<maximize>maximi[sz]e|maximum|max)
+    | (?P<rows>subject\s+to|such\s+that|s\.t\.|st\.?|lazy\s+constraints|user\s+cuts)
+    | (?P<bounds>bounds?) | (?P<general>generals?|integers?|int) | (?P<binary>binary|binaries)
+    | (?P<gen>gen) | (?P<bin>bin) | (?P<semi>semi-continuous|semis?) | (?P<sos>sos) | (?P<end>end)
+    )(?=\s|$|:\s*$)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# A name may carry subscripts, as Gurobi's x[1,a-b] does.
+_SUBSCRIPT: Final = r"\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]"
+_TOKEN: Final = re.compile(
+    rf"""(?P<NUMBER>[0-9]+/[0-9]+|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)
+    | (?P<SYMBOL><?->|[-+*^:\[\]/]) | (?P<RELATION><=?|>=?|=[<>=]?)
+    | (?P<NAME>(?:[^-+*^:\[\]<>=]|{_SUBSCRIPT})++)""",
+    re.VERBOSE,
+)
+_LABEL: Final = re.compile(rf"(?:[^:\[<>=]|{_SUBSCRIPT})++(?=:)")
+_CONTINUES_A_STATEMENT: Final = re.compile(r"\s*(?:[<>=]|:\s*\S|free\s*$)", re.IGNORECASE)
+_KINDS: Final = {kind.name: kind for kind in Kind}
+_RELATIONS: Final = {"<": "<=", "=<": "<=", ">": ">=", "=>": ">=", "==": "="}
+
+
+class Tokens:
+    """A stream with lookahead. It keeps the builder's line at the token that was last taken."""
+
+    def __init__(self, builder: Builder) -> None:
+        self.builder = builder
+        self._lines = builder.source.lines()
+        self._line = 0
+        self._ahead: list[Token] = []
+        self._place = 0
+        self._last_heading = ""
+
+    def peek(self, distance: int = 0) -> Token:
+        while self._place + distance >= len(self._ahead):
+            self._read_line()
+        return self._ahead[self._place + distance]
+
+    def take(self) -> Token:
+        token = self.peek()
+        self._place += 1
+        self.builder.line = token.line
+        if self._place % 4096 == 0:
+            self.builder.source.deadline.check()
+        return token
+
+    def skip(self, symbol: str) -> bool:
+        """Take the symbol if it is next."""
+        found = self.peek().text == symbol
+        if found:
+            self.take()
+        return found
+
+    def expect(self, kind: Kind, symbol: str = "") -> str:
+        token = self.take()
+        if token.kind is Kind.END:
+            raise self.builder.error("the file ends without End: it is truncated")
+        if token.kind is not kind or (symbol and token.text != symbol):
+            found = token.kind.value if token.kind is Kind.HEADING else quoted(token.text)
+            raise self.builder.error(f"expected {symbol or kind.value}, but found {found}")
+        return token.text
+
+    def at_section_end(self) -> bool:
+        kind = self.peek().kind
+        return kind is Kind.HEADING or kind is Kind.END
+
+    def at_label(self, distance: int = 0) -> bool:
+        return self.peek(distance).kind is Kind.NAME and self.peek(distance + 1).text == ":"
+
+    def at_limit(self, distance: int = 0) -> bool:
+        """Whether a number or an infinity stands there."""
+        token = self.peek(distance)
+        return token.kind is Kind.NUMBER or (token.kind is Kind.NAME and is_infinity(token.text))
+
+    def _read_line(self) -> None:
+        del self._ahead[: self._place]
+        self._place = 0
+        line = next(self._lines, None)
+        if line is None:
+            self._ahead.append(Token(Kind.END, "", self._line))
+            return
+        self._line += 1
+        for word in self._after_heading(self._without_comments(line)).split():
+            self._split(word)
+
+    def _without_comments(self, line: str) -> str:
+        """A backslash comments out the rest of the line, or up to a *\\ on it after \\*."""
+        kept = []
+        start = 0
+        while (opening := line.find("\\", start)) >= 0:
+            kept.append(line[start:opening])
+            closing = line.find("*\\", opening + 2) if line.startswith("*", opening + 1) else -1
+            start = len(line) if closing < 0 else closing + 2
+        return " ".join([*kept, line[start:]])
+
+    def _after_heading(self, line: str) -> str:
+        match = HEADING.match(line)
+        if match is None:
+            return line
+        word, rest, heading = match[0].strip(), line[match.end() :], str(match.lastgroup)
+        is_column = word in self.builder.places and line[0].isspace()
+        is_objective = heading in ("minimize", "maximize")
+        is_label = rest.strip() == ":" and heading != "rows" and not is_objective
+        if is_column or is_label or _CONTINUES_A_STATEMENT.match(rest):
+            return line
+        if is_objective and self._last_heading:
+            return line
+        if heading == "unsupported":
+            raise self.builder.source.error(self._line, f"the section {quoted(word)} cannot be read")
+        self._last_heading = heading
+        self._ahead.append(Token(Kind.HEADING, heading, self._line))
+        return rest.lstrip().removeprefix(":")
+
+    def _split(self, word: str) -> None:
+        if word in ("+", "-"):
+            self._ahead.append(Token(Kind.SYMBOL, word, self._line))
+            return
+        if word.isidentifier():
+            self._ahead.append(Token(Kind.NAME, word, self._line))
+            return
+        # Writers put labels such as 10 or FLAV*1 before a colon, where they can mean nothing else.
+        label = _LABEL.match(word) if ":" in word else None
+        if label is not None:
+            self._ahead.append(Token(Kind.NAME, label[0], self._line))
+        for match in _TOKEN.finditer(word, 0 if label is None else label.end()):
+            text = _RELATIONS.get(match[0], match[0])
+            self._ahead.append(Token(_KINDS[str(match.lastgroup)], text, self._line))

@@ -1,0 +1,224 @@
+"""The reader of free and fixed MPS."""
+
+from collections.abc import Callable
+from typing import Final
+
+from gmpy2 import mpq
+
+from referee.linear.conventions import Corner
+from referee.linear.formats.builder import Builder
+from referee.linear.formats.mps_bounds import Bounds
+from referee.linear.formats.mps_extensions import Extensions
+from referee.linear.formats.mps_matrix import Matrix
+from referee.linear.numbers import quoted
+from referee.linear.problem import ZERO, Problem, Row
+from referee.source import Source
+from referee.verdict import InputError
+
+_ROW_SECTIONS: Final = frozenset({"ROWS", "LAZYCONS", "USERCUTS"})
+_PREAMBLE: Final = _ROW_SECTIONS | {"NAME", "OBJSENSE", "OBJSENS", "OBJNAME"}
+_QUADRATIC_SECTIONS: Final = frozenset({"QUADOBJ", "QMATRIX", "QSECTION", "QCMATRIX"})
+SECTIONS: Final = (
+    _PREAMBLE
+    | _QUADRATIC_SECTIONS
+    | {"COLUMNS", "RHS", "RANGES", "BOUNDS", "SOS", "INDICATORS", "ENDATA"}
+)
+_SENSES: Final = {
+    **dict.fromkeys(("MAX", "MAXIMIZE", "MAXIMISE"), True),
+    **dict.fromkeys(("MIN", "MINIMIZE", "MINIMISE"), False),
+}
+_FIXED_FIELDS: Final = ((1, 3), (4, 12), (14, 22), (24, 36), (39, 47), (49, 61))
+_FIXED_GAPS: Final = ((0, 1), (3, 4), (12, 14), (22, 24), (36, 39), (47, 49))
+
+
+def read_mps(source: Source, departures: frozenset[Corner]) -> Problem:
+    """Fields are separated by blanks; failing that, they stand in the fixed columns."""
+    try:
+        return _Reader(Builder(source, departures), False).read()
+    except InputError as error:
+        if error.line is None:
+            raise
+        as_free = error.with_traceback(None)
+    try:
+        return _Reader(Builder(source, departures), True).read()
+    except InputError as as_fixed:
+        raise (as_fixed if (as_fixed.line or 0) > (as_free.line or 0) else as_free) from None
+
+
+class _Reader:
+    def __init__(self, builder: Builder, fixed: bool) -> None:
+        self.builder = builder
+        self.fixed = fixed
+        self.matrix = Matrix(builder)
+        self.bounds = Bounds(builder)
+        self.extensions = Extensions(builder, self.matrix)
+        self.section = ""
+        self.sense_given = False
+        self.sense_comment = 0
+        self.first_sets: dict[str, str] = {}
+        self.sides: dict[str, mpq | float] = {}
+        self.ranges: dict[str, mpq | float] = {}
+
+    def read(self) -> Problem:
+        builder = self.builder
+        for block in builder.source.blocks():
+            for line in block.removesuffix("\n").split("\n"):
+                builder.line += 1
+                self._line(line)
+        if self.section not in ("ENDATA", "TRAILER"):
+            raise builder.error("the file ends without ENDATA: it is truncated")
+        return builder.problem
+
+    def _line(self, line: str) -> None:
+        fields = line.split()
+        if not fields:
+            return
+        indented = line.startswith((" ", "\t"))
+        if indented and len(fields) > 2 and not self.fixed and self.section == "COLUMNS":
+            self.matrix.entries(fields)
+        elif line.startswith("*"):
+            self._comment(line)
+        elif self._is_heading(fields, indented):
+            self._heading(fields[0].upper(), line.strip()[len(fields[0]) :].strip())
+        elif self.section in ("ENDATA", "TRAILER"):
+            if self.section == "ENDATA":
+                self.builder.warn("the text after ENDATA is not part of the problem")
+            self.section = "TRAILER"
+        elif len(fields) == 1 and not indented and not self.section.startswith("OBJ"):
+            raise self.builder.error(f"{quoted(fields[0])} is not a section that can be read")
+        else:
+            in_columns = self.fixed and self.section not in ("OBJSENSE", "OBJNAME", "SOS")
+            self._card(self._fixed_fields(line) if in_columns else fields, indented)
+
+    def _is_heading(self, fields: list[str], indented: bool) -> bool:
+        word = fields[0].upper()
+        if word not in SECTIONS:
+            return False
+        if word == "NAME" and not self.section:
+            return True
+        if indented:
+            return len(fields) == 1 and self.section != "OBJNAME"
+        # An unindented entry may well belong to a set that is called RHS.
+        return len(fields) < 3 or word not in ("RHS", "RANGES")
+
+    def _comment(self, line: str) -> None:
+        if line.upper().startswith("*SENSE:MAX") and not self.section:
+            self.sense_comment = self.builder.line
+
+    def _fixed_fields(self, line: str) -> list[str]:
+        for start in (14, 39):
+            if line[start : start + 1] == "$":
+                line = line[:start]
+        if any(line[start:end].strip() for start, end in _FIXED_GAPS) or line[61:72].strip():
+            raise self.builder.error("the fields are not in the columns of fixed MPS")
+        fields = [line[start:end].strip() for start, end in _FIXED_FIELDS]
+        if self.section == "COLUMNS" and not fields[1]:
+            fields[1] = self.matrix.column_name
+        return [field for field in fields if field]
+
+    def _heading(self, word: str, rest: str) -> None:
+        builder = self.builder
+        if self.section in ("ENDATA", "TRAILER"):
+            raise builder.error(f"a section {word} follows ENDATA")
+        if word not in _PREAMBLE:
+            self.matrix.close_rows()
+        elif self.matrix.closed and (word in _ROW_SECTIONS or word == "OBJNAME"):
+            raise builder.error(f"{word} must come before COLUMNS")
+        self.section = "OBJSENSE" if word == "OBJSENS" else word
+        if word == "NAME":
+            builder.problem.name = rest
+        elif word in _QUADRATIC_SECTIONS:
+            self.extensions.open_quadratic(word, rest)
+        elif word == "ENDATA":
+            self._finish()
+        elif rest and self.section in ("OBJSENSE", "OBJNAME"):
+            self._card([rest], True)
+
+    def _card(self, fields: list[str], indented: bool) -> None:
+        handler = self._handler()
+        try:
+            handler(fields)
+        except InputError:
+            if indented or not (fields[0].isalpha() and fields[0].isupper() and fields[0][4:]):
+                raise
+            raise self.builder.error(
+                f"{quoted(fields[0])} is not a section that can be read"
+            ) from None
+
+    def _handler(self) -> Callable[[list[str]], None]:
+        section = self.section
+        if section in _ROW_SECTIONS:
+            return self.matrix.declare_row
+        if section == "COLUMNS":
+            return self.matrix.entries
+        if section in ("RHS", "RANGES"):
+            return self._sides
+        if section == "BOUNDS":
+            return self.bounds.card
+        if section in _QUADRATIC_SECTIONS:
+            return self.extensions.product
+        if section == "SOS":
+            return self.extensions.sos
+        if section == "INDICATORS":
+            return self.extensions.indicator
+        if section == "OBJSENSE":
+            return self._sense
+        if section == "OBJNAME":
+            return self.matrix.name_objective
+        raise self.builder.error("expected a section such as ROWS: this is not an MPS file")
+
+    def _sense(self, fields: list[str]) -> None:
+        maximize = _SENSES.get(" ".join(fields).upper())
+        if maximize is None or self.sense_given:
+            raise self.builder.error("OBJSENSE takes one word, MAX or MIN")
+        self.sense_given = True
+        self.builder.problem.maximize = maximize and not self.builder.meet(Corner.OBJSENSE)
+
+    def _sides(self, fields: list[str]) -> None:
+        builder = self.builder
+        fields = self.matrix.without_comment(fields)
+        if not 2 <= len(fields) <= 5:
+            raise builder.error("expected a set's name, then one or two pairs of row and value")
+        named = len(fields) % 2
+        group = fields[0] if named else ""
+        counts = self.first_sets.setdefault(self.section, group) == group
+        counts = counts or builder.meet(Corner.SECOND_SET)
+        values = self.sides if self.section == "RHS" else self.ranges
+        for k in range(named, len(fields), 2):
+            name = fields[k]
+            self.matrix.require_row(name)
+            is_constant = name == self.matrix.objective
+            value = builder.number(fields[k + 1]) if is_constant else builder.limit(fields[k + 1])
+            if not counts or (name in values and builder.meet(Corner.REPEATED_VALUE)):
+                continue
+            values[name] = value
+            if is_constant and self.section == "RHS":
+                added = value != 0 and builder.meet(Corner.OBJECTIVE_RHS)
+                builder.problem.constant = value if added else -value
+
+    def _finish(self) -> None:
+        builder = self.builder
+        end = builder.line
+        if self.sense_comment and not self.sense_given:
+            builder.line = self.sense_comment
+            builder.problem.maximize = builder.meet(Corner.SENSE_COMMENT)
+        for row in builder.problem.rows:
+            builder.line = row.line
+            self._set_sides(row, self.matrix.kinds[row.name])
+        self.bounds.finish(self.matrix.marked)
+        builder.line = end
+
+    def _set_sides(self, row: Row, kind: str) -> None:
+        builder = self.builder
+        side = self.sides.get(row.name, ZERO)
+        if kind != "L":
+            row.lower = builder.lower(side)
+        if kind != "G":
+            row.upper = builder.upper(side)
+        width = self.ranges.get(row.name)
+        if width is None or isinstance(side, float):
+            return
+        if kind == "G" or (kind == "E" and width > 0):
+            row.upper = None if isinstance(width, float) else side + abs(width)
+        else:
+            row.lower = None if isinstance(width, float) else side - abs(width)

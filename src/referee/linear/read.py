@@ -1,0 +1,25 @@
+"""Read a problem or an answer, whichever format its content shows."""
+
+from referee.linear.answer import Answer
+from referee.linear.conventions import Corner
+from referee.linear.formats.lp import read_lp
+from referee.linear.formats.lp_tokens import HEADING
+from referee.linear.formats.mps import SECTIONS, read_mps
+from referee.linear.problem import Problem
+from referee.source import Source
+
+
+def read_problem(source: Source, departures: frozenset[Corner] = frozenset()) -> Problem:
+    """MPS or CPLEX LP. `departures` are the corners to read as some other reader does."""
+    return read_lp(source, departures) if _is_lp(source) else read_mps(source, departures)
+
+
+def _is_lp(source: Source) -> bool:
+    for line in source.lines():
+        words = line.split()
+        if not words or words[0].startswith("*"):
+            continue
+        if words[0].upper() in SECTIONS:
+            return False
+        return words[0].startswith("\\") or bool(HEADING.match(line)) or source.suffix == ".lp"
+    raise source.error(1, "the file is empty")
