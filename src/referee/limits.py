@@ -20,8 +20,10 @@ class Limits(NamedTuple):
     """The magnitude of a decimal exponent, as in `1e400`."""
     max_bit_width: int = 1 << 24
     """Bits in a bit-vector or a floating-point sort."""
-    max_steps: int = 2_000_000
-    """Calls of recursive definitions, and instances of quantifiers, in one query."""
+    max_digits: int = 1_000_000
+    """Digits in an SMT integer or fraction, written or computed."""
+    max_steps: int = 1_000_000
+    """Calls from within definitions, and instances of quantifiers, in one query."""
 
 
 DEFAULT_LIMITS = Limits()

@@ -9,6 +9,7 @@ _LIMIT_HELP = {
     "max_size": "bytes in one file, unpacked",
     "max_exponent": "magnitude of a decimal exponent",
     "max_bit_width": "bits in a bit-vector or floating-point sort",
+    "max_digits": "digits in an SMT number",
     "max_steps": "recursive calls and quantifier instances in one query",
 }
 

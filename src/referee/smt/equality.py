@@ -1,0 +1,174 @@
+"""Three-valued equality of values, and the reading of arrays, which depend on each other."""
+
+from typing import Any
+
+from referee.smt.arrays import NO_ENTRIES, Array, Computed, Constant, Stored, as_array
+from referee.smt.sorts import ARRAY, Sort
+from referee.smt.terms import Op, Term
+from referee.smt.theories.datatypes import field_sorts
+from referee.smt.values import Context, Data, Language, Open, is_exact
+
+_READ = Op("select")
+
+
+def equal(left: Any, right: Any, term: Term, context: Context) -> Any:
+    """True, False, or the `Open` that it depends on, for values of `term`'s last argument."""
+    if is_exact(left) and is_exact(right):
+        return left == right
+    return _Comparison(term, context).equal(left, right, term.args[-1].sort)
+
+
+def select(array: Any, index: Any, term: Term, context: Context) -> Any:
+    """The value of `term`, which is a `select`."""
+    return _Comparison(term, context).read(as_array(array), index, term.args[0].sort)
+
+
+class _Comparison:
+    """Arrays and datatypes are equal when all their parts are, so the parts form a work list."""
+
+    def __init__(self, term: Term, context: Context) -> None:
+        self.term = term
+        self.context = context
+        self.pending: list[tuple[Any, Any, Sort]] = []
+        self.doubt: Any = True
+
+    def equal(self, first: Any, second: Any, sort: Sort) -> Any:
+        self.pending.append((first, second, sort))
+        seen: set[tuple[Any, Any]] = set()
+        while self.pending:
+            left, right, part_sort = self.pending.pop()
+            if is_exact(left) and is_exact(right):
+                if left != right:
+                    return False
+            elif left is not right and (left, right) not in seen:
+                seen.add((left, right))
+                self.context.deadline.check()
+                if not self._may_be_equal(left, right, part_sort):
+                    return False
+        return self.doubt
+
+    def _may_be_equal(self, left: Any, right: Any, sort: Sort) -> bool:
+        if sort.symbol is ARRAY:
+            self._compare_arrays(as_array(left), as_array(right), sort)
+        elif isinstance(left, Open) or isinstance(right, Open):
+            self.doubt = left if isinstance(left, Open) else right
+        elif isinstance(left, Data) and isinstance(right, Data):
+            if left.constructor is not right.constructor:
+                return False
+            sorts = field_sorts(left.constructor, sort)
+            for index in range(len(sorts)):
+                self.pending.append((left.fields[index], right.fields[index], sorts[index]))
+        elif isinstance(left, Language) and isinstance(right, Language):
+            from referee.smt.theories.regex import equivalent
+
+            return equivalent(left, right, self.context)
+        else:
+            self._give_up("equality in a polymorphic definition")
+        return True
+
+    def _compare_arrays(self, left: Array, right: Array, sort: Sort) -> None:
+        index_sort, element_sort = sort.args
+        if left.base is right.base:
+            # Entries that both share agree, and so does everything that neither has.
+            self._compare_at(left.entries.keys_apart_from(right.entries), left, right, sort)
+            return
+        indices: list[Any] = []
+        left_base, right_base = _unstack(left, indices), _unstack(right, indices)
+        indices = list(dict.fromkeys(indices))
+        self._compare_at(indices, left, right, sort)
+        if left_base is right_base:
+            return
+        uncovered = self._has_other_index(indices, index_sort)
+        if uncovered is False:
+            return
+        if isinstance(left_base, Constant) and isinstance(right_base, Constant):
+            if uncovered is True:
+                self.pending.append((left_base.element, right_base.element, element_sort))
+            elif self._nested(left_base.element, right_base.element, element_sort) is not True:
+                self.doubt = uncovered
+        elif isinstance(left_base, Open) or isinstance(right_base, Open):
+            self.doubt = left_base if isinstance(left_base, Open) else right_base
+        else:
+            self._give_up("equality of arrays that are given by a formula")
+
+    def _compare_at(self, indices: list[Any], left: Array, right: Array, sort: Sort) -> None:
+        for index in indices:
+            here, there = self.read(left, index, sort), self.read(right, index, sort)
+            self.pending.append((here, there, sort.args[1]))
+
+    def _has_other_index(self, indices: list[Any], sort: Sort) -> Any:
+        """Whether `sort` has a value that is not among `indices`."""
+        size = self.context.size_of(sort)
+        if max(size, 1) > len(indices):
+            return True
+        if size == 0:
+            return self._cannot(f"the size of the sort {sort}")
+        if all(is_exact(index) for index in indices):
+            return False
+        different: list[Any] = []
+        for index in indices:
+            answers = [self._nested(index, other, sort) for other in different]
+            for answer in answers:
+                if isinstance(answer, Open):
+                    return answer
+            if True not in answers:
+                different.append(index)
+        return size > len(different)
+
+    def read(self, array: Array, index: Any, sort: Sort) -> Any:
+        exact = is_exact(index)
+        while True:
+            if exact:
+                element = array.entries.get(index)
+                if element is not None:
+                    return element
+            elif array.entries is not NO_ENTRIES:
+                return self._read_somewhere(array, index, sort)
+            base = array.base
+            if isinstance(base, Constant):
+                return base.element
+            if isinstance(base, Computed):
+                return base.element_at(index)
+            if not isinstance(base, Stored):
+                return self._open_element(base, index, sort, base)
+            same = self._nested(base.index, index, sort.args[0])
+            if isinstance(same, Open):
+                return self._open_element(array, index, sort, same)
+            if same:
+                return base.element
+            array = base.under
+
+    def _read_somewhere(self, array: Array, index: Any, sort: Sort) -> Any:
+        """Read at an index that may be any of the entries."""
+        elsewhere = self.read(Array(array.base, NO_ENTRIES), index, sort)
+        for key in array.entries.keys_apart_from(NO_ENTRIES):
+            same = self._nested(key, index, sort.args[0])
+            if same is True:
+                return array.entries.get(key)
+            if same is not False and array.entries.get(key) != elsewhere:
+                return self._open_element(array, index, sort, same)
+        return elsewhere
+
+    def _open_element(self, array: Any, index: Any, sort: Sort, cause: Any) -> Any:
+        return self.context.unknown(Term(_READ, [], sort.args[1]), [array, index], cause)
+
+    def _nested(self, left: Any, right: Any, sort: Sort) -> Any:
+        return _Comparison(self.term, self.context).equal(left, right, sort)
+
+    def _cannot(self, what: str) -> Any:
+        # A new operator each time: this value says nothing about any other comparison.
+        return self.context.unsupported(Term(Op(what), [], self.term.sort), [], what)
+
+    def _give_up(self, what: str) -> None:
+        self.doubt = self._cannot(what)
+
+
+def _unstack(array: Array, indices: list[Any]) -> object:
+    """The base under all stores; the indices of those stores are added to `indices`."""
+    while True:
+        indices.extend(array.entries.keys_apart_from(NO_ENTRIES))
+        base = array.base
+        if not isinstance(base, Stored):
+            return base
+        indices.append(base.index)
+        array = base.under

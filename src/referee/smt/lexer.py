@@ -1,0 +1,195 @@
+"""Splits SMT-LIB text into tokens.
+
+A token is a string. A quoted symbol loses its bars where it is the same symbol without them,
+so equal names are equal strings, and every name can be printed as it is.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Final
+
+from referee.limits import NEVER, Deadline
+from referee.smt.errors import Malformed
+
+END: Final = ""
+
+_WINDOW: Final = 1 << 15
+_INDEX_BITS: Final = 20
+_SYMBOL_CHARACTERS: Final = (
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789~!@$%^&*_-+=<>.?/"
+)
+_RESERVED: Final = frozenset(
+    {"!", "_", "as", "exists", "forall", "lambda", "let", "match", "par"}
+    | {"assert", "echo", "exit", "pop", "push", "reset"}
+)
+# Patterns are compiled on first use, because a small file needs none of them.
+_QUOTED: Final = r'"[^"]*+(?:""[^"]*+)*+"|\|[^|]*+\||;[^\n]*+'
+_SPECIAL: Final = _QUOTED + r'|["|]'
+_TOKEN: Final = _SPECIAL + r'|[()]|[^\s()";|]+'
+# cvc5 and CVC4 print the universe of a sort only in comments.
+_UNIVERSE_COMMENTS: Final = ("; cardinality of ", "; rep: ")
+
+
+def symbol_for(name: str) -> str:
+    """The token of the symbol whose characters are `name`."""
+    simple = name and not name.strip(_SYMBOL_CHARACTERS) and name not in _RESERVED
+    # Solvers read -1 as a number, although the standard makes it a symbol.
+    return name if simple and not name.removeprefix("-")[:1].isdigit() else f"|{name}|"
+
+
+class Tokens:
+    """A cursor over the tokens of a text, which is split a window at a time.
+
+    A position is the offset of a window and an index into it. Lines are counted only for the
+    positions that a message needs.
+    """
+
+    def __init__(
+        self, text: str, deadline: Deadline = NEVER, first_line: int = 1, universes: bool = False
+    ) -> None:
+        self.text = text
+        self._deadline = deadline
+        self._first_line = first_line
+        self._universes = universes
+        self._window: list[str] = []
+        self._index = 0
+        self._start = 0
+        self._stop = 0
+
+    def peek(self) -> str:
+        while self._index >= len(self._window):
+            if self._stop >= len(self.text):
+                return END
+            self._split_from(self._stop)
+        return self._window[self._index]
+
+    def take(self) -> str:
+        index = self._index
+        if index < len(self._window):
+            self._index = index + 1
+            return self._window[index]
+        if self.peek() == END:
+            raise Malformed("the text ends before a closing parenthesis: is it cut short?")
+        return self.take()
+
+    def expect(self, wanted: str) -> None:
+        token = self.take()
+        if token != wanted:
+            raise Malformed(f"expected {wanted} but found {brief(token)}")
+
+    def closes(self) -> bool:
+        """Take a closing parenthesis, if one is next."""
+        if self.peek() != ")":
+            return False
+        self._index += 1
+        return True
+
+    def symbol(self) -> str:
+        token = self.take()
+        if token[0] in '()":#0123456789':
+            raise Malformed(f"expected a name but found {brief(token)}")
+        return token if token[0] == "|" else symbol_for(token)
+
+    def expression(self) -> list[str]:
+        """Take an atom or a whole list, as flat tokens."""
+        token = self.take()
+        if token == ")":
+            raise Malformed("unexpected )")
+        return [token, *self.rest_of_list()] if token == "(" else [token]
+
+    def rest_of_list(self) -> list[str]:
+        """Take everything up to and including the parenthesis that closes the current list."""
+        taken: list[str] = []
+        depth = 1
+        while depth:
+            token = self.take()
+            taken.append(token)
+            if token == "(":
+                depth += 1
+            elif token == ")":
+                depth -= 1
+        return taken
+
+    def position(self) -> int:
+        return self._start << _INDEX_BITS | self._index
+
+    def seek(self, position: int) -> None:
+        if position >> _INDEX_BITS != self._start or not self._window:
+            self._split_from(position >> _INDEX_BITS)
+        self._index = position & ((1 << _INDEX_BITS) - 1)
+
+    def line(self, position: int) -> int:
+        """The line of the last token that was taken before `position`."""
+        offset = position >> _INDEX_BITS
+        remaining = position & ((1 << _INDEX_BITS) - 1)
+        for match in re.compile(_TOKEN).finditer(self.text, offset):
+            if remaining == 0:
+                break
+            if self._is_token(match.group()):
+                offset = match.start()
+                remaining -= 1
+        return self._first_line + self.text.count("\n", 0, offset)
+
+    def _is_token(self, piece: str) -> bool:
+        return piece[0] != ";" or (self._universes and piece.startswith(_UNIVERSE_COMMENTS))
+
+    def _split_from(self, start: int) -> None:
+        self._deadline.check()
+        text = self.text
+        stop = len(text)
+        if start + _WINDOW < stop:
+            boundary = re.compile(r"[\s()]").search(text, start + _WINDOW)
+            stop = stop if boundary is None else boundary.start()
+        self._start, self._index = start, 0
+        plain = text[start:stop]
+        if '"' in plain or "|" in plain or ";" in plain:
+            self._split_around_quotes(start, stop)
+        else:
+            self._window, self._stop = _split(plain), stop
+
+    def _split_around_quotes(self, offset: int, stop: int) -> None:
+        text = self.text
+        self._window = []
+        for match in re.compile(_SPECIAL).finditer(text, offset):
+            begin: int = match.start()
+            if begin >= stop:
+                break
+            self._window += _split(text[offset:begin])
+            piece: str = match.group()
+            offset = begin + len(piece)
+            if piece == '"' or piece == "|":
+                self._index = len(self._window) + 1
+                raise Malformed(f"this {piece} is never closed: is the text cut short?")
+            if piece[0] == "|":
+                self._window.append(symbol_for(piece[1:-1]))
+            elif self._is_token(piece):
+                self._window.append(piece)
+        self._window += _split(text[offset:stop])
+        self._stop = max(offset, stop)
+
+
+def _split(text: str) -> list[str]:
+    return text.replace("(", " ( ").replace(")", " ) ").split()
+
+
+def brief(text: str, width: int = 60) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def expression_spans(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
+    """Where each whole top-level expression of `text` starts and ends.
+
+    It stops before one that is unfinished, so a caller with a live stream can wait for more.
+    """
+    depth = 0
+    for match in re.compile(_TOKEN).finditer(text, start):
+        piece = match.group()
+        if piece == '"' or piece == "|":
+            return
+        if piece[0] == ";":
+            continue
+        if depth == 0:
+            start = match.start()
+        depth = max(0, depth + (piece == "(") - (piece == ")"))
+        if depth == 0:
+            yield start, match.end()

@@ -1,0 +1,74 @@
+"""Arrays with extensional equality. The maps of SMT-LIB 2.7 are read as arrays."""
+
+from typing import Any, Final
+
+from referee.smt.arrays import NO_ENTRIES, Array, Constant, Stored, as_array
+from referee.smt.equality import select
+from referee.smt.errors import IllFormed, Unsupported
+from referee.smt.operators import ANY_NUMBER, Aware, count
+from referee.smt.sorts import ARRAY, Sort
+from referee.smt.terms import Op, Term, coerce
+from referee.smt.values import Context, is_exact
+
+
+def _array_sort(op: Op, args: list[Term]) -> Sort:
+    sort = args[0].sort
+    if sort.symbol is not ARRAY:
+        raise IllFormed(f"{op} needs an array, not {sort}")
+    args[1] = coerce(args[1], sort.args[0], f"the index of {op}")
+    return sort
+
+
+def _select_sort(op: Op, args: list[Term]) -> Sort:
+    return _array_sort(op, args).args[1]
+
+
+def _store_sort(op: Op, args: list[Term]) -> Sort:
+    if len(args) > 3:
+        raise Unsupported("a store with several indices")
+    count(op, args, 3, 3)
+    sort = _array_sort(op, args)
+    args[2] = coerce(args[2], sort.args[1], "the stored element")
+    return sort
+
+
+def _ascribed_only(op: Op, args: list[Term]) -> Sort:
+    raise IllFormed("a constant array needs its sort, as in (as const SORT)")
+
+
+def _store(term: Term, values: list[Any], context: Context) -> Any:
+    array, index, element = as_array(values[0]), values[1], values[2]
+    if is_exact(index):
+        return Array(array.base, array.entries.updated(index, element))
+    return Array(Stored(array, index, element), NO_ENTRIES)
+
+
+def _select(term: Term, values: list[Any], context: Context) -> Any:
+    return select(values[0], values[1], term, context)
+
+
+def _constant(term: Term, values: list[Any], context: Context) -> Any:
+    return Array(Constant(values[0]), NO_ENTRIES)
+
+
+class _Select(Aware):
+    def make(self, args: list[Term]) -> Term:
+        count(self, args, 2, ANY_NUMBER)
+        array = args[0]
+        for index in args[1:]:
+            array = super().make([array, index])
+        return array
+
+
+SELECT: Final = _Select("select", _select_sort, _select)
+STORE: Final = Aware("store", _store_sort, _store)
+CONST: Final = Aware("const", _ascribed_only, _constant)
+
+OPERATORS: Final[dict[str, Op]] = {"select": SELECT, "@": SELECT, "store": STORE, "const": CONST}
+
+
+def constant_array(sort: Sort, args: list[Term]) -> Term:
+    count(CONST, args, 1, 1)
+    if sort.symbol is not ARRAY:
+        raise IllFormed(f"const needs an array sort, not {sort}")
+    return Term(CONST, [coerce(args[0], sort.args[1], "the element of a constant array")], sort)
