@@ -1,0 +1,266 @@
+"""What `run`, `session` and `fuzz` share: their flags, their progress bar and their last words."""
+
+import argparse
+import os
+import re
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Final, assert_never
+
+from referee.cli import arguments
+from referee.cli.output import Exit, print_json, printable
+from referee.runs.engine import Progress, Setup, carry_out
+from referee.runs.folder import FORMAT, METADATA, RunFolder
+from referee.runs.pools import DEFAULT_VALIDATOR_MEMORY_MB, Placement
+from referee.runs.summary import GateStatus, Summary
+from referee.runs.validation import Judging
+from referee.runs.work import Gate, Plan, Shard
+from referee.solvers.adapters.known import ADAPTERS
+from referee.solvers.process import Budget
+from referee.solvers.solver import DEFAULT_BUDGET, Solver
+from referee.verdict import Outcome, Reason, UsageError
+
+_FINDINGS_SHOWN: Final = 5
+_ALLOWABLE: Final = [
+    reason
+    for reason in Reason
+    if reason.outcome is Outcome.UNDECIDED
+    and not reason.is_defect
+    and reason is not Reason.VALIDATOR_CRASH
+]
+
+
+def megabytes(text: str) -> int:
+    match = re.fullmatch(r"(\d{1,9}) ?(?:([MG])i?B?)?", text.strip(), re.I)
+    if match is None or int(match[1]) == 0:
+        raise argparse.ArgumentTypeError(f"{text} is not a size in megabytes, such as 500 or 4G")
+    return int(match[1]) * (1024 if match[2] in ("G", "g") else 1)
+
+
+def positive_seconds(text: str) -> float:
+    if (value := arguments.seconds(text)) == 0:
+        raise argparse.ArgumentTypeError("it must be more than 0 seconds")
+    return value
+
+
+def _shard(text: str) -> str:
+    match = re.fullmatch(r"(\d{1,9})/(\d{1,9})", text)
+    if match is None or int(match[1]) >= int(match[2]):
+        raise argparse.ArgumentTypeError(f"{text} is not I/N with I from 0 to N-1")
+    return text
+
+
+def _allowance(text: str) -> list[str]:
+    for name in (names := text.split(",")):
+        if name not in _ALLOWABLE:
+            raise argparse.ArgumentTypeError(
+                f"{name} cannot be allowed; these can: {', '.join(_ALLOWABLE)}"
+            )
+    return names
+
+
+def add_solver(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("the solver under test")
+    add = group.add_argument
+    add("--solver", metavar="S", help=f"{', '.join(ADAPTERS)}, or the path of an executable")
+    add(
+        "--solver-arg",
+        action="append",
+        metavar="ARG",
+        help="one argument for it, as --solver-arg=-v; {problem} and {answer} stand for files",
+    )
+    add("--solver-python", metavar="PYTHON", help="take the solver from this Python's environment")
+    add("--expected-revision", metavar="TEXT", help="run only if the solver's version holds TEXT")
+    add(
+        "--timeout",
+        type=positive_seconds,
+        metavar="S",
+        help=f"seconds on the clock for each input (default: {DEFAULT_BUDGET.timeout:g})",
+    )
+    add(
+        "--memory",
+        type=megabytes,
+        metavar="MB",
+        help=f"for all its processes together (default: {DEFAULT_BUDGET.memory_mb})",
+    )
+    add(
+        "--max-output",
+        type=megabytes,
+        metavar="MB",
+        help=f"for each input (default: {DEFAULT_BUDGET.output_mb})",
+    )
+
+
+def budget_of(args: argparse.Namespace, default: Budget = DEFAULT_BUDGET) -> Budget:
+    return Budget(
+        args.timeout or default.timeout,
+        args.memory or default.memory_mb,
+        args.max_output or default.output_mb,
+    )
+
+
+def solver_of(args: argparse.Namespace, default: Budget = DEFAULT_BUDGET) -> Solver:
+    if args.solver is None:
+        raise UsageError("--solver is required; `referee solvers` lists the known ones")
+    return Solver.locate(
+        args.solver,
+        args.solver_arg or (),
+        args.solver_python,
+        budget_of(args, default),
+        args.expected_revision,
+    )
+
+
+def add_judging(parser: argparse.ArgumentParser) -> None:
+    arguments.add_judging(parser)
+    arguments.add_time_limit(parser)
+    parser.add_argument(
+        "--validator-timeout",
+        type=positive_seconds,
+        metavar="S",
+        help="for judging one answer (default: none for ours, 60 for an outside validator)",
+    )
+    parser.add_argument(
+        "--validator-memory",
+        type=megabytes,
+        default=DEFAULT_VALIDATOR_MEMORY_MB,
+        metavar="MB",
+        help=f"for judging one answer (default: {DEFAULT_VALIDATOR_MEMORY_MB})",
+    )
+    arguments.add_limits(parser)
+
+
+def judging_of(args: argparse.Namespace) -> Judging:
+    return Judging(
+        prove=args.prove,
+        tolerance=args.tolerance,
+        gap=args.gap,
+        time_limit=args.time_limit,
+        timeout=args.validator_timeout,
+        memory_mb=args.validator_memory,
+        limits=arguments.limits_of(args),
+    )
+
+
+def add_run(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("the run")
+    add = group.add_argument
+    add("--out", required=True, metavar="DIR", help="a new folder for the results")
+    add("--resume", action="store_true", help="finish the run in --out; alone, with its settings")
+    add("--shard", type=_shard, metavar="I/N", help="take every Nth input, from the Ith (from 0)")
+    add(
+        "--jobs",
+        type=arguments.positive_integer,
+        metavar="N",
+        help="worker processes (default: one for each core, or one with --timing)",
+    )
+    add("--scheduler", metavar="ADDRESS", help="do the work on this Dask cluster")
+    add(
+        "--allow",
+        type=_allowance,
+        action="extend",
+        metavar="REASON",
+        help="let rows that are undecided for this reason pass the gate",
+    )
+    arguments.add_json(parser)
+    parser.set_defaults(default_of=parser.get_default)
+
+
+def recall(args: argparse.Namespace, kind: str) -> None:
+    """With `--resume` and no solver, take each flag that is not given from the run itself."""
+    if not args.resume or args.solver is not None or not Path(args.out, METADATA).exists():
+        return
+    run = RunFolder(args.out)
+    invocation = run.metadata.get("invocation")
+    if run.kind != kind or invocation is None:
+        raise UsageError(f"{args.out} was not begun by `referee {kind}`")
+    args.out = os.path.abspath(args.out)
+    os.chdir(invocation["directory"])
+    for name, value in invocation["arguments"].items():
+        if getattr(args, name, None) in (args.default_of(name), []):
+            setattr(args, name, value)
+
+
+def drive(plan: Plan, args: argparse.Namespace, implied: tuple[Reason, ...] = ()) -> int:
+    """Carry out `plan` as the flags say. `implied` reasons are allowed besides `--allow`."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    jobs = args.jobs or (1 if getattr(args, "timing", False) else cores)
+    unrecorded = ("default_of", "out", "resume", "json", "scheduler")
+    setup = Setup(
+        Path(args.out),
+        args.resume,
+        Shard(*map(int, (args.shard or "0/1").split("/"))),
+        Gate((*map(Reason, args.allow or ()), *implied), getattr(args, "require_direct", False)),
+        Placement(jobs, args.scheduler, args.validator_memory),
+        {
+            "directory": os.getcwd(),
+            "arguments": {k: v for k, v in vars(args).items() if k not in unrecorded},
+        },
+    )
+    # A batch system ends a job with SIGTERM, which is to be as orderly as Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with _progress_bar() as progress:
+            carry_out(plan, setup, progress)
+    except (KeyboardInterrupt, OSError):
+        if (setup.out / METADATA).exists():
+            hint = f"referee: the finished rows are kept in {args.out}; --resume does the rest"
+            print(printable(hint), file=sys.stderr)
+        raise
+    return print_run(RunFolder(args.out), args.json)
+
+
+def print_run(run: RunFolder, as_json: bool) -> Exit:
+    summary = Summary.of(run)
+    if as_json:
+        print_json({"format": FORMAT, "folder": str(run.path), **summary.to_json()})
+    else:
+        print(printable("\n\n".join([str(summary), *_first_findings(run)])))
+        print(printable(f"\nThe results are in {run.path}"))
+    if any(count.reason == Reason.VALIDATOR_CRASH for count in summary.counts):
+        print("referee: internal error; see the validator-crash rows", file=sys.stderr)
+        return Exit.INTERNAL_ERROR
+    match summary.gate:
+        case GateStatus.PASSED:
+            return Exit.VERIFIED
+        case GateStatus.FAILED | GateStatus.INVALID:
+            return Exit.REFUTED
+        case GateStatus.UNDECIDED | GateStatus.INCOMPLETE:
+            return Exit.UNDECIDED
+        case unexpected:
+            assert_never(unexpected)
+
+
+def _first_findings(run: RunFolder) -> Iterator[str]:
+    findings = run.findings()
+    for finding in islice(findings, _FINDINGS_SHOWN):
+        lines = [line for line in finding.evidence.splitlines() if line.strip()][:8]
+        lines += [f"reproduce, in the run folder: {finding.command}"] if finding.command else []
+        yield "\n  ".join([f"{finding.title}: {finding.reason}", *lines])
+    if rest := sum(1 for _ in findings):
+        yield f"... and {rest:,} more, in findings.jsonl"
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[Progress], None]]:
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich import console, progress
+
+    columns = (
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TimeRemainingColumn(),
+        progress.TextColumn("{task.description}"),
+    )
+    with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda now: bar.update(
+            task, completed=now.done, total=now.total, description=f"{now.findings:,} failed"
+        )

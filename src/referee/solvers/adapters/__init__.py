@@ -1,0 +1,1 @@
+"""How each known solver is found and called."""

@@ -1,0 +1,171 @@
+"""A solver under test: one build, with its options and its limits."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from typing import Any, Final, NamedTuple, Self, assert_never
+
+from referee.judge.options import Family, family_of
+from referee.solvers.adapters.base import Call
+from referee.solvers.adapters.known import ADAPTERS, ANY_EXECUTABLE
+from referee.solvers.answer import Answer, excerpt
+from referee.solvers.child.framing import head, items
+from referee.solvers.installation import Installation, find
+from referee.solvers.launchers import Program
+from referee.solvers.linear_driver import ask_linear, solve_file
+from referee.solvers.process import Budget, execute
+from referee.solvers.script import Script, script_for_solver
+from referee.solvers.smt_driver import ask_batch, ask_live
+from referee.source import Source
+from referee.verdict import UsageError
+
+DEFAULT_BUDGET: Final = Budget()
+_CANNOT_START: Final = 126
+
+
+class Solver(NamedTuple):
+    """It can be sent to another machine, where it finds the same build or refuses to run."""
+
+    name: str
+    arguments: tuple[str, ...]
+    python: str | None
+    budget: Budget
+    version: str
+    sha256: str
+
+    @classmethod
+    def locate(
+        cls,
+        name: str,
+        arguments: Sequence[str] = (),
+        python: str | None = None,
+        budget: Budget = DEFAULT_BUDGET,
+        expected_revision: str | None = None,
+    ) -> Self:
+        """Raises `UsageError` if the solver is missing or is not the expected revision."""
+        if python is not None:
+            python = os.path.abspath(shutil.which(python) or python)
+        if os.sep in name:
+            name = os.path.abspath(name)
+        elif name.lower() in ADAPTERS:
+            name = name.lower()
+        solver = cls(name, tuple(arguments), python, budget, "", "")
+        if not solver.takes_files and any("{answer}" in argument for argument in arguments):
+            raise UsageError("{answer} needs {problem} among the solver's arguments too")
+        installation = find(name, python, solver.takes_files)
+        version = solver._version(installation, patient=expected_revision is not None)
+        if expected_revision is not None and expected_revision not in version:
+            raise UsageError(
+                f"the solver is not revision {expected_revision}: "
+                + (f"its version is {excerpt(version)}" if version else "it tells no version")
+            )
+        return solver._replace(version=version, sha256=installation.fingerprint())
+
+    @property
+    def takes_files(self) -> bool:
+        return any("{problem}" in argument for argument in self.arguments)
+
+    @property
+    def installation(self) -> Installation:
+        installation = find(self.name, self.python, self.takes_files)
+        if installation.fingerprint() != self.sha256:
+            raise UsageError(
+                f"{installation.path} on {os.uname().nodename} is not the build "
+                f"that the run began with (SHA-256 {self.sha256})"
+            )
+        return installation
+
+    def require_family(self, family: Family) -> None:
+        adapter = self.installation.adapter
+        if family not in adapter.families:
+            raise UsageError(f"{self.name} does not solve {family} problems")
+        if family is Family.LINEAR and adapter is ANY_EXECUTABLE and not self.takes_files:
+            raise UsageError(
+                f"{self.name} would get SMT-LIB on standard input; for a linear problem, add "
+                "--solver-arg={problem} and, if it writes a file, --solver-arg={answer}"
+            )
+
+    def with_arguments(self, *more: str) -> Self:
+        return self._replace(arguments=(*self.arguments, *more))
+
+    def ask(self, problem: Source, models: bool = True) -> Answer:
+        """Solve `problem` in a fresh process. Without `models`, SMT gets only statuses."""
+        match family_of(problem):
+            case Family.SMT:
+                return self.ask_script(read_script(problem, models), models)
+            case Family.LINEAR:
+                return ask_linear(self.installation, self.arguments, problem, self.budget)
+            case unexpected:
+                assert_never(unexpected)
+
+    def ask_script(self, script: Script, models: bool) -> Answer:
+        if not self.takes_files:
+            return ask_live(self.live_program(script.incremental), script, self.budget, models)
+        installation, call = self.installation, Call(".smt2", ".rsmt2", self.arguments)
+        return ask_batch(
+            lambda text: solve_file(installation, call, text, self.budget),
+            script,
+            self.budget,
+            models,
+        )
+
+    def live_program(self, incremental: bool = True) -> Program:
+        """The solver as it answers SMT-LIB on standard input."""
+        installation = self.installation
+        adapter = installation.adapter
+        needed = (
+            *(() if installation.wheel else adapter.stdin_arguments),
+            *(adapter.incremental_arguments if incremental else ()),
+        )
+        added = [argument for argument in needed if argument not in self.arguments]
+        return installation.program([*added, *self.arguments])
+
+    def flags(self, role: str = "solver") -> list[str]:
+        """The command line that names this solver again."""
+        flags = [f"--{role}", self.name, *(f"--{role}-arg={word}" for word in self.arguments)]
+        return flags + ([f"--{role}-python", self.python] if self.python else [])
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "version": self.version,
+            "sha256": self.sha256,
+            "arguments": list(self.arguments),
+            "python": self.python,
+            "limits": self.budget._asdict(),
+        }
+
+    def _version(self, installation: Installation, patient: bool) -> str:
+        adapter = installation.adapter
+        if adapter is ANY_EXECUTABLE:
+            return self._version_of_unknown(installation, Budget(20 if patient else 2, output_mb=1))
+        arguments = ("--version",) if installation.wheel else adapter.version_arguments
+        execution = execute(installation.program(arguments), Budget(20, output_mb=1))
+        _require_started(installation, execution.status, execution.stderr)
+        return adapter.version(execution.stdout)
+
+    def _version_of_unknown(self, installation: Installation, budget: Budget) -> str:
+        """What it prints for `--version`, and for SMT-LIB's own question."""
+        plain = [
+            word for word in self.arguments if "{problem}" not in word and "{answer}" not in word
+        ]
+        execution = execute(installation.program([*plain, "--version"]), budget)
+        _require_started(installation, execution.status, execution.stderr)
+        told = [execution.stdout or execution.stderr] if execution.status == 0 else []
+        if not self.takes_files:
+            question = "(get-info :version)\n(exit)\n"
+            responses = execute(installation.program(plain), budget, question).stdout[:2000]
+            told += [item for item in items(responses) if head(item) == ":version"]
+        return " ".join(" ".join(text[:2000] for text in told).split())
+
+
+def read_script(problem: Source, models: bool) -> Script:
+    script = script_for_solver(problem.read(), models)
+    if not script.queries:
+        raise problem.error(None, "it has no check-sat, so there is nothing to answer")
+    return script
+
+
+def _require_started(installation: Installation, status: int, stderr: str) -> None:
+    if status == _CANNOT_START:
+        raise UsageError(f"{installation.path} cannot be started: {excerpt(stderr)}")
