@@ -49,6 +49,7 @@ class Reason(StrEnum):
     SOLVER_UNKNOWN = "solver-unknown"
     VALIDATOR_TIMEOUT = "validator-timeout"
     VALIDATOR_MEMORY = "validator-memory"
+    VALIDATOR_CRASH = "validator-crash"
     UNREADABLE_INPUT = "unreadable-input"
 
     SOLVER_CRASH = "solver-crash"

@@ -24,14 +24,18 @@ class Options(NamedTuple):
     limits: Limits = DEFAULT_LIMITS
     deadline: Deadline = NEVER
     """An explicit time limit, which covers reading and evaluation too."""
-    search_seconds: float = DEFAULT_SEARCH_SECONDS
-    """Limits the search for evidence where there is no `deadline`."""
+    search_seconds: float | None = None
+    """Limits each search for evidence. Without it that is `deadline`, or else ten seconds."""
     progress: Callable[[str], None] | None = None
     """Receives a line about a long search now and then."""
 
     def search_deadline(self) -> Deadline:
         """The end of a search that starts now."""
-        return Deadline(self.search_seconds) if self.deadline.seconds is None else self.deadline
+        seconds = self.search_seconds
+        if seconds is None:
+            unlimited = self.deadline.seconds is None
+            return Deadline(DEFAULT_SEARCH_SECONDS) if unlimited else self.deadline
+        return Deadline(seconds) if seconds < self.deadline.remaining() else self.deadline
 
 
 class Family(StrEnum):

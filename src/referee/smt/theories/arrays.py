@@ -7,7 +7,7 @@ from referee.smt.equality import select
 from referee.smt.errors import IllFormed, Unsupported
 from referee.smt.operators import ANY_NUMBER, Aware, count
 from referee.smt.sorts import ARRAY, Sort
-from referee.smt.terms import Op, Term, coerce
+from referee.smt.terms import Op, Ranked, Term, abstraction, coerce, variable
 from referee.smt.values import Context, is_exact
 
 
@@ -64,7 +64,7 @@ SELECT: Final = _Select("select", _select_sort, _select)
 STORE: Final = Aware("store", _store_sort, _store)
 CONST: Final = Aware("const", _ascribed_only, _constant)
 
-OPERATORS: Final[dict[str, Op]] = {"select": SELECT, "@": SELECT, "store": STORE, "const": CONST}
+OPERATORS: Final[dict[str, Op]] = {"select": SELECT, "store": STORE}
 
 
 def constant_array(sort: Sort, args: list[Term]) -> Term:
@@ -72,3 +72,10 @@ def constant_array(sort: Sort, args: list[Term]) -> Term:
     if sort.symbol is not ARRAY:
         raise IllFormed(f"const needs an array sort, not {sort}")
     return Term(CONST, [coerce(args[0], sort.args[1], "the element of a constant array")], sort)
+
+
+def function_as_array(op: Op) -> Term:
+    if not isinstance(op, Ranked) or not op.domain:
+        raise IllFormed(f"{op} is not a function, and so is no array")
+    variables = [variable("x", sort) for sort in op.domain]
+    return abstraction(variables, op.make(list(variables)))

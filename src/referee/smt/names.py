@@ -1,0 +1,261 @@
+"""Resolves the atoms and identifiers of terms: literals, bound names, symbols and operators."""
+
+from typing import Any, Final
+
+from referee.limits import Limits
+from referee.smt.builtins import builtin, is_foreign
+from referee.smt.errors import IllFormed, Malformed, UnknownFunction, Unsupported
+from referee.smt.lexer import Tokens, brief, symbol_for
+from referee.smt.numbers import parse_decimal, quotient
+from referee.smt.operators import Builtin
+from referee.smt.scopes import Foreign, Scope, SymbolMeaning
+from referee.smt.sort_reader import SortReader, is_numeral
+from referee.smt.sorts import ARRAY, REAL, STRING, Sort, bit_vector
+from referee.smt.terms import Op, Ranked, Term, coerce, literal
+from referee.smt.theories import arrays, core
+from referee.smt.theories.datatypes import Constructor, tester_of
+
+ALGEBRAIC: Final = ("root-obj", "root-of-with-ordering", "root-of-with-interval")
+
+
+class _Applied(Op):
+    """A map in the place of a function: `(f x)` is `(select f x)`."""
+
+    def __init__(self, name: str, mapping: Term) -> None:
+        super().__init__(name)
+        self.mapping = mapping
+
+    def make(self, args: list[Term]) -> Term:
+        return arrays.SELECT.make([self.mapping, *args])
+
+
+class _Ascribed(Op):
+    """`(as OP SORT)` in the place of a function."""
+
+    def __init__(self, op: Op, sort: Sort) -> None:
+        super().__init__(op.name)
+        self.op = op
+        self.sort = sort
+
+    def make(self, args: list[Term]) -> Term:
+        op = self.op
+        if op is arrays.CONST:
+            return arrays.constant_array(self.sort, args)
+        if isinstance(op, Ranked):
+            return op.make_as(args, self.sort)
+        return coerce(op.make(args), self.sort)
+
+
+class _Instantiated(Op):
+    """A polymorphic constant map in the place of a function; its arguments tell its sort."""
+
+    def __init__(self, constant: Ranked) -> None:
+        super().__init__(constant.name)
+        self.constant = constant
+
+    def make(self, args: list[Term]) -> Term:
+        domain: list[Sort] = []
+        result = self.constant.result
+        while len(domain) < len(args) and result.symbol is ARRAY:
+            domain.append(result.args[0])
+            result = result.args[1]
+        sort = Ranked(self.name, domain, result).make(args).sort
+        for arg in reversed(args):
+            sort = ARRAY.of((arg.sort, sort))
+        return arrays.SELECT.make([self.constant.make_as([], sort), *args])
+
+
+class _MapApplication(Op):
+    def make(self, args: list[Term]) -> Term:
+        op = args[0].op if args else None
+        if isinstance(op, Ranked) and op.generic and not op.domain:
+            return _Instantiated(op).make(args[1:])
+        return arrays.SELECT.make(args)
+
+
+_APPLY: Final = _MapApplication("@")
+
+
+class Names(SortReader):
+    """Bound names hide the script's symbols, which hide the theories' operators."""
+
+    def __init__(self, tokens: Tokens, scope: Scope, limits: Limits) -> None:
+        super().__init__(tokens, scope, limits)
+        self.bound: dict[str, Term] = {}
+
+    def lookup(self, name: str) -> SymbolMeaning | None:
+        return self.scope.symbols.get(name)
+
+    def atom(self, token: str) -> Term:
+        if self.bound:
+            term = self.bound.get(token)
+            if term is not None:
+                return term
+        meaning = self.lookup(token)
+        if isinstance(meaning, Term):
+            return meaning
+        if meaning is not None:
+            return self._op_of(token, meaning).make([])
+        term = self.literals.get(token)
+        if term is None:
+            term = self.literal(token)
+            if term is None:
+                return self.undeclared(token)
+            self.literals[token] = term
+        return term
+
+    def undeclared(self, token: str) -> Term:
+        spelled = symbol_for(token)
+        if token[0] != "|" and (spelled in self.bound or self.lookup(spelled) is not None):
+            return self.atom(spelled)
+        op = builtin(token)
+        if op is not None and op is not core.AND and op is not core.OR:
+            return op.make([])
+        if is_foreign(token):
+            raise Unsupported(f"the constant {token}")
+        raise IllFormed(f"unknown symbol {brief(token)}")
+
+    def operator(self, name: str) -> Op:
+        if self.bound and name in self.bound:
+            return self._op_of(name, self.bound[name])
+        meaning = self.lookup(name)
+        if meaning is None:
+            op = _APPLY if name == "@" else builtin(name)
+            return self._undeclared_operator(name) if op is None else op
+        if isinstance(meaning, Ranked) and not meaning.domain and meaning.result.symbol is ARRAY:
+            return _Instantiated(meaning)
+        return self._op_of(name, meaning)
+
+    def _op_of(self, name: str, meaning: SymbolMeaning) -> Op:
+        if isinstance(meaning, Foreign):
+            raise Unsupported(meaning.what)
+        if not isinstance(meaning, Term):
+            return meaning
+        if meaning.sort.symbol is ARRAY:
+            return _Applied(name, meaning)
+        # Solvers let a constant share its name with an operator, as in (let ((abs 1)) (abs abs)).
+        other = self.lookup(name) or builtin(name)
+        if isinstance(other, Op):
+            return other
+        raise IllFormed(f"{brief(name)} is a constant and takes no arguments")
+
+    def _undeclared_operator(self, name: str) -> Op:
+        spelled = symbol_for(name)
+        if name[0] != "|" and self.lookup(spelled) is not None:
+            return self.operator(spelled)
+        tested = self.lookup(name[3:]) if name.startswith("is-") else None
+        if isinstance(tested, Constructor):
+            return tester_of(tested)
+        if is_foreign(name):
+            raise Unsupported(f"the operator {name}")
+        if name[0] in '()"#:0123456789':
+            raise Malformed(f"expected a function but found {brief(name)}")
+        raise UnknownFunction(f"unknown function {brief(name)}")
+
+    def literal(self, token: str) -> Term | None:
+        if token.startswith(("#b", "#x")):
+            base, bits = (2, 1) if token[1] == "b" else (16, 4)
+            value = self.based(token, base)
+            return literal(value, self.admit(bit_vector(bits * (len(token) - 2))))
+        if token[0] == '"':
+            return literal(self.string(token), STRING)
+        # The standard has no -1, but solvers read and print it.
+        sign, digits = (-1, token[1:]) if token[0] == "-" else (1, token)
+        if is_numeral(digits):
+            return literal(sign * self.integer(digits), self.numeral_sort())
+        if is_numeral(digits[:1]):
+            return literal(sign * self._fraction(digits), REAL)
+        return core.CONSTANTS.get(token)
+
+    def numeral_sort(self) -> Sort:
+        return self.scope.numeral_sort
+
+    def string(self, token: str) -> str:
+        from referee.smt.theories.strings import parse_literal
+
+        return parse_literal(token)
+
+    def _fraction(self, text: str) -> Any:
+        self.admit_digits(text)
+        if is_numeral(text.replace(".", "", 1)):
+            return parse_decimal(text)
+        numerator, _, denominator = text.partition("/")
+        if is_numeral(numerator) and is_numeral(denominator) and denominator.strip("0"):
+            return quotient(self.integer(numerator), self.integer(denominator))
+        raise Malformed(f"{brief(text)} is not an SMT-LIB number")
+
+    def indexed_constant(self) -> Term:
+        """The rest of a term that starts with `(_`."""
+        tokens = self.tokens
+        name = tokens.peek()
+        if name.startswith("bv") and is_numeral(name[2:]):
+            tokens.take()
+            sort = self.admit(bit_vector(self.numeral()))
+            tokens.expect(")")
+            return literal(self.integer(name[2:]) & ((1 << sort.width) - 1), sort)
+        if name == "real_algebraic_number":
+            return self.algebraic("_")
+        if name == "as-array":
+            tokens.take()
+            op = self.operator(tokens.symbol())
+            tokens.expect(")")
+            return arrays.function_as_array(op)
+        term = self.indexed_operator().make([])
+        self.admit(term.sort)
+        return term
+
+    def algebraic(self, head: str) -> Term:
+        from referee.smt.theories.algebraic import read_number
+
+        return literal(read_number(["(", head, *self.tokens.rest_of_list()]), REAL)
+
+    def indexed_operator(self) -> Op:
+        """The rest of an identifier that starts with `(_`."""
+        tokens = self.tokens
+        name = tokens.take()
+        if name == "is":
+            # z3 may follow the constructor's name with its rank.
+            parts = tokens.rest_of_list()
+            constructor = parts[1] if parts[0] == "(" else parts[0]
+            return tester_of(self._op_of(name, self.lookup(constructor) or Op(constructor)))
+        op = builtin(name)
+        if not isinstance(op, Builtin):
+            if is_foreign(name):
+                raise Unsupported(f"the operator {name}")
+            raise UnknownFunction(f"unknown indexed function {brief(name)}")
+        indices = [self.index()]
+        while not tokens.closes():
+            indices.append(self.index())
+        return op.at(tuple(indices))
+
+    def ascribed_constant(self) -> Term:
+        """The rest of a term that starts with `(as`."""
+        name = self.tokens.symbol()
+        sort = self.sort()
+        self.tokens.expect(")")
+        return self.ascribe(name, sort)
+
+    def ascribe(self, name: str, sort: Sort) -> Term:
+        meaning = None if name in self.bound else self.lookup(name)
+        if isinstance(meaning, Ranked):
+            return meaning.make_as([], sort)
+        return coerce(self.atom(name), sort, name)
+
+    def compound_operator(self) -> Op:
+        """The rest of an operator that starts with `(`."""
+        tokens = self.tokens
+        head = tokens.take()
+        if head == "_":
+            return self.indexed_operator()
+        if head != "as":
+            raise Malformed(f"expected _ or as after (( but found {brief(head)}")
+        if tokens.peek() == "(":
+            tokens.take()
+            tokens.expect("_")
+            op = self.indexed_operator()
+        else:
+            name = tokens.symbol()
+            op = arrays.CONST if name == "const" else self.operator(name)
+        ascribed = _Ascribed(op, self.sort())
+        tokens.expect(")")
+        return ascribed
