@@ -1,0 +1,1 @@
+"""Generators, planted faults, cross-checks and the shrinker for LP and MILP."""
