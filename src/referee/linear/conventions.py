@@ -16,7 +16,7 @@ class Corner(Enum):
     NEGATIVE_UPPER = Readings(
         "a negative UP bound leaves the lower bound at 0",
         "makes the lower bound -infinity after a negative UP bound",
-        ("cbc", "cplex", "lp_solve"),
+        ("cbc", "cplex"),
     )
     LP_NEGATIVE_UPPER = Readings("a negative upper bound leaves the lower bound at 0")
     MARKER_LOWER_ONLY = Readings(
@@ -40,6 +40,11 @@ class Corner(Enum):
         ("glpk", "lp_solve"),
     )
     OBJSENSE = Readings("OBJSENSE is obeyed: maximise", "ignores OBJSENSE and minimises", ("cbc",))
+    INLINE_OBJSENSE = Readings(
+        "OBJSENSE on one line is obeyed: maximise",
+        "ignores an OBJSENSE on one line and minimises",
+        ("cbc", "lp_solve"),
+    )
     SENSE_COMMENT = Readings(
         "*SENSE:Maximize is only a comment: minimise, or add an OBJSENSE section",
         "is told by PuLP to maximise, which the file says only in a comment",
@@ -85,9 +90,7 @@ class Corner(Enum):
         "drops a constant on the left-hand side",
         ("highs",),
     )
-    TWO_SIDED_ROW = Readings(
-        "a row with two sides is a range", "misreads a row with two sides", ("cbc",)
-    )
+    TWO_SIDED_ROW = Readings("a row with two sides is a range")
     BINARY_BOUNDS = Readings(
         "the bounds of a Binary column are intersected with 0..1",
         "lets a Binary column keep its other bounds",
@@ -107,4 +110,4 @@ class Corner(Enum):
 # So common, and so widely agreed, that a warning would be noise.
 UNREMARKED: Final = frozenset({Corner.MARKER_NO_BOUNDS, Corner.SHORT_KEYWORD})
 # A command-line flag decides these, so a solver may take either reading.
-OPTIONAL: Final = frozenset({Corner.OBJSENSE, Corner.SENSE_COMMENT})
+OPTIONAL: Final = frozenset({Corner.OBJSENSE, Corner.INLINE_OBJSENSE, Corner.SENSE_COMMENT})

@@ -1,6 +1,11 @@
 """Read a problem or an answer, whichever format its content shows."""
 
+from itertools import islice
+from typing import Final
+
 from referee.linear.answer import Answer
+from referee.linear.answers import cbc, cplex, glpk, gurobi, highs, lp_solve, plain, scip
+from referee.linear.answers.sheet import Sheet
 from referee.linear.conventions import Corner
 from referee.linear.formats.lp import read_lp
 from referee.linear.formats.lp_tokens import HEADING
@@ -8,10 +13,23 @@ from referee.linear.formats.mps import SECTIONS, read_mps
 from referee.linear.problem import Problem
 from referee.source import Source
 
+_OPENING_LINES: Final = 200
+
 
 def read_problem(source: Source, departures: frozenset[Corner] = frozenset()) -> Problem:
     """MPS or CPLEX LP. `departures` are the corners to read as some other reader does."""
     return read_lp(source, departures) if _is_lp(source) else read_mps(source, departures)
+
+
+def read_answer(source: Source, problem: Problem) -> Answer:
+    opening = list(islice(filter(None, map(str.strip, source.lines())), _OPENING_LINES))
+    if not opening:
+        raise source.error(1, "the file is empty")
+    for solver in (highs, cbc, glpk, scip, cplex, gurobi, lp_solve):
+        if solver.recognises(opening):
+            answer: Answer = solver.read(Sheet(source, problem))
+            return answer
+    return plain.read(Sheet(source, problem))
 
 
 def _is_lp(source: Source) -> bool:

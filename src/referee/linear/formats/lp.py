@@ -193,8 +193,7 @@ class _Reader:
         if len(sides) == 2:
             if {sides[0][0], sides[1][0]} != {"<=", ">="}:
                 raise builder.error("the two relations of a row must point the same way")
-            if builder.meet(Corner.TWO_SIDED_ROW):
-                return
+            builder.meet(Corner.TWO_SIDED_ROW)
         if constant and builder.meet(Corner.LEFT_CONSTANT):
             constant = ZERO
         for relation, side in sides:

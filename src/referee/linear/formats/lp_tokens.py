@@ -137,7 +137,9 @@ class Tokens:
         if is_objective and self._last_heading:
             return line
         if heading == "unsupported":
-            raise self.builder.source.error(self._line, f"the section {quoted(word)} cannot be read")
+            raise self.builder.source.error(
+                self._line, f"the section {quoted(word)} cannot be read"
+            )
         self._last_heading = heading
         self._ahead.append(Token(Kind.HEADING, heading, self._line))
         return rest.lstrip().removeprefix(":")

@@ -131,8 +131,10 @@ class _Reader:
             self.extensions.open_quadratic(word, rest)
         elif word == "ENDATA":
             self._finish()
-        elif rest and self.section in ("OBJSENSE", "OBJNAME"):
-            self._card([rest], True)
+        elif rest and self.section == "OBJSENSE":
+            self._set_sense(rest, Corner.INLINE_OBJSENSE)
+        elif rest and word == "OBJNAME":
+            self.matrix.name_objective([rest])
 
     def _card(self, fields: list[str], indented: bool) -> None:
         handler = self._handler()
@@ -168,11 +170,14 @@ class _Reader:
         raise self.builder.error("expected a section such as ROWS: this is not an MPS file")
 
     def _sense(self, fields: list[str]) -> None:
-        maximize = _SENSES.get(" ".join(fields).upper())
+        self._set_sense(" ".join(fields), Corner.OBJSENSE)
+
+    def _set_sense(self, word: str, corner: Corner) -> None:
+        maximize = _SENSES.get(word.upper())
         if maximize is None or self.sense_given:
             raise self.builder.error("OBJSENSE takes one word, MAX or MIN")
         self.sense_given = True
-        self.builder.problem.maximize = maximize and not self.builder.meet(Corner.OBJSENSE)
+        self.builder.problem.maximize = maximize and not self.builder.meet(corner)
 
     def _sides(self, fields: list[str]) -> None:
         builder = self.builder

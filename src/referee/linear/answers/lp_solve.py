@@ -1,0 +1,90 @@
+"""What lp_solve prints. It names a status only where it has no optimum."""
+
+import re
+from collections.abc import Iterator
+from typing import Final
+
+from referee.linear.answer import Answer, Printed, Status
+from referee.linear.answers.sheet import Sheet
+from referee.linear.numbers import looks_numeric, scaled
+
+_STATUSES: Final = {
+    "this problem is infeasible": Status.INFEASIBLE,
+    "this problem is unbounded": Status.UNBOUNDED,
+    "suboptimal solution": Status.STOPPED,
+    "the model is sub-optimal. only a faster solution is found.": Status.STOPPED,
+    "timeout": Status.UNKNOWN,
+    "user aborted": Status.UNKNOWN,
+    "accuracy error": Status.UNKNOWN,
+}
+_OBJECTIVE: Final = "value of objective function:"
+_VARIABLES: Final = "actual values of the variables"
+_CONSTRAINTS: Final = "actual values of the constraints"
+_DUALS: Final = re.compile(r"dual value\s+from\s+till")
+
+
+def _words(line: str) -> str:
+    return " ".join(line.lower().split())
+
+
+def recognises(opening: list[str]) -> bool:
+    return any(
+        words in _STATUSES or words.startswith((_OBJECTIVE, _VARIABLES, "model name:"))
+        for words in map(_words, opening)
+    )
+
+
+def read(sheet: Sheet) -> Answer:
+    """With -i it prints each improved solution; the last one is the answer."""
+    sheet.solver = "lp_solve"
+    sheet.digits = 6
+    has_point = False
+    for line in sheet.rest():
+        words = _words(line)
+        if words in _STATUSES:
+            sheet.set_status(line, _STATUSES[words])
+        elif words.startswith(_OBJECTIVE):
+            value = sheet.number(words.removeprefix(_OBJECTIVE).strip(), None).value
+            sheet.objective, has_point = Printed(value, scaled(5, -9)), False
+        elif words.startswith(_VARIABLES):
+            _read_columns(sheet)
+            has_point = True
+        elif words.startswith(_CONSTRAINTS):
+            for place, (name, _) in enumerate(_entries(sheet, 1)):
+                sheet.row(name, place)
+        elif _DUALS.fullmatch(words):
+            _read_duals(sheet)
+    if not has_point and sheet.status in (None, Status.STOPPED):
+        raise sheet.error("the variables' values are missing: the file is truncated, or needs -S3")
+    return sheet.answer(has_point)
+
+
+def _entries(sheet: Sheet, width: int) -> Iterator[tuple[str, str]]:
+    """The name and first number of each line that ends with `width` numbers."""
+    while not _words(sheet.peek()).startswith((_OBJECTIVE, "improved solution")):
+        fields = sheet.peek().rsplit(None, width)
+        if len(fields) <= width or not all(map(looks_numeric, fields[1:])):
+            return
+        line = sheet.take()
+        # Numbers end at a fixed column, so a shorter last line has lost digits.
+        if not sheet.peek() and sheet.ends_mid_line and len(line) < 33:
+            raise sheet.truncated()
+        yield fields[0], fields[1]
+
+
+def _read_columns(sheet: Sheet) -> None:
+    sheet.values = [None] * len(sheet.values)
+    for name, value in _entries(sheet, 1):
+        sheet.put(sheet.column(name), value)
+    # It lists every column unless it is asked to leave out the zeros.
+    if not sheet.peek() or any(value is not None and value.value == 0 for value in sheet.values):
+        sheet.require_all_columns()
+
+
+def _read_duals(sheet: Sheet) -> None:
+    rows = len(sheet.problem.rows)
+    for place, (name, value) in enumerate(_entries(sheet, 3)):
+        if place < rows:
+            sheet.put_dual(sheet.row(name, place), value)
+        else:
+            sheet.put_reduced_cost(sheet.column(name), value)

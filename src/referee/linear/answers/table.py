@@ -1,0 +1,148 @@
+"""Split a typed list or a spreadsheet's CSV into names and values."""
+
+import csv
+import re
+from collections.abc import Callable
+from typing import Final, NamedTuple
+
+from referee.linear.answers.sheet import Sheet
+from referee.linear.numbers import quoted
+
+_NUMBER_LIKE: Final = re.compile(r"[-+\u2212(]?[$€£]?[.,]?\d[-+\d.,/eE'\u2019\s]*[%)$€£]?")
+_VALUE_TITLES: Final = (
+    *("value", "values", "final value", "solution", "solution value", "optimal value", "primal"),
+    *("val", "varvalue", "activity", "level", "result", "quantity", "qty", "amount"),
+)
+_NAME_TITLES: Final = ("name", "variable", "var", "column", "col", "variable name", "names")
+_SAMPLE: Final = 200
+
+
+class Entry(NamedTuple):
+    line: int
+    name: str
+    value: str
+
+
+class _Record(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def read_table(
+    sheet: Sheet, lines: list[tuple[int, str]], is_name: Callable[[str], bool]
+) -> tuple[list[Entry], str]:
+    """The entries, and the separator under which most lines show a name that `is_name` knows."""
+    sample = [text for _, text in lines[:_SAMPLE]]
+    separator = max(_SEPARATORS, key=lambda each: _fit(sample, each, is_name))
+    records = [_Record(line, _cells(text, separator)) for line, text in lines]
+    records = [record for record in records if any(record.cells)]
+    if _is_wide(records, is_name):
+        names, values = records
+        pairs = zip(names.cells, values.cells, strict=True)
+        return [Entry(values.line, name, value) for name, value in pairs if name], separator
+    start = next((k for k, r in enumerate(records) if _is_entry(r.cells, is_name)), len(records))
+    while start and _has_number(records[start - 1].cells):
+        start -= 1
+    if start == len(records):
+        sheet.line = lines[0][0] if lines else sheet.line
+        raise sheet.error("this is neither a known solver's output nor a list of names and values")
+    titles = _titles(sheet, records[:start])
+    places = _places(sheet, titles, records[start:], is_name)
+    return [_entry(sheet, record, places, titles) for record in records[start:]], separator
+
+
+# Besides the delimiters of CSV: the last blank, =, : or comma of a typed line.
+_SEPARATORS: Final = ("\t", ";", ",", "|", "last =", "last :", "last blank", "last ,", "blanks")
+
+
+def _cells(text: str, separator: str) -> list[str]:
+    if separator == "blanks":
+        return text.split()
+    if separator == "last blank":
+        return text.strip().rsplit(None, 1)
+    if separator.startswith("last"):
+        return [cell.strip() for cell in text.strip().rstrip(";").rsplit(separator[-1], 1)]
+    if '"' in text and len(text) < csv.field_size_limit():
+        cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+    else:
+        cells = text.split(separator)
+    return [cell.strip() for cell in cells]
+
+
+def _fit(sample: list[str], separator: str, is_name: Callable[[str], bool]) -> tuple[int, int]:
+    rows = [cells for text in sample if len(cells := _cells(text, separator)) > 1]
+    named = sum(any(map(is_name, cells[:-1])) for cells in rows)
+    return named, sum(map(_has_number, rows))
+
+
+def _has_number(cells: list[str]) -> bool:
+    return len(cells) > 1 and any(_NUMBER_LIKE.fullmatch(cell) for cell in cells[1:])
+
+
+def _is_entry(cells: list[str], is_name: Callable[[str], bool]) -> bool:
+    is_header = not _has_number(cells) and any(cell.lower() in _VALUE_TITLES for cell in cells[1:])
+    return any(map(is_name, cells[:-1] or cells)) and not is_header
+
+
+def _is_wide(records: list[_Record], is_name: Callable[[str], bool]) -> bool:
+    """Whether one line has the names and the next has the values."""
+    if len(records) != 2 or len(records[0].cells) != len(records[1].cells):
+        return False
+    names, values = (record.cells for record in records)
+    return (
+        is_name(names[-1])
+        and not any(map(is_name, values))
+        and all(_NUMBER_LIKE.fullmatch(value) for value in values if value)
+    )
+
+
+def _titles(sheet: Sheet, above: list[_Record]) -> list[str]:
+    """The header's cells. Only above a header may a line with a number be a mere title."""
+    if above and sum(map(bool, above[-1].cells)) > 1:
+        titles = [cell.lower() for cell in above[-1].cells]
+        if any(title in _VALUE_TITLES or title in _NAME_TITLES for title in titles):
+            return titles
+    for sheet.line, cells in above:
+        if _has_number(cells):
+            raise sheet.unknown("column", cells[0], sheet.columns)
+    return []
+
+
+def _places(
+    sheet: Sheet, titles: list[str], records: list[_Record], is_name: Callable[[str], bool]
+) -> tuple[int, int]:
+    """Which cell holds the name, and which the value."""
+    sheet.line = records[0].line
+    sample = [record.cells for record in records[:_SAMPLE]]
+    used = [k for k in range(max(map(len, sample))) if any(any(row[k : k + 1]) for row in sample)]
+    name = max(
+        used,
+        key=lambda k: (
+            "".join(titles[k : k + 1]) in _NAME_TITLES,
+            sum(is_name(row[k]) for row in sample if k + 1 < len(row)),
+        ),
+    )
+    for title in _VALUE_TITLES:
+        if title in titles and titles.index(title) != name:
+            return name, titles.index(title)
+    others = [k for k in used if k > name]
+    numeric = [k for k in others if any(_has_number(["", *row[k : k + 1]]) for row in sample)]
+    if len(numeric) > 1:
+        raise sheet.error(
+            "there are several numbers after a name: give the right column the header 'value', "
+            "and quote any number that holds a comma"
+        )
+    return name, (numeric or others or [name + 1])[0]
+
+
+def _entry(sheet: Sheet, record: _Record, places: tuple[int, int], titles: list[str]) -> Entry:
+    sheet.line = record.line
+    cells = record.cells
+    name, value = ("".join(cells[place : place + 1]) for place in places)
+    if not name:
+        raise sheet.error("a value has no name")
+    if not value:
+        raise sheet.malformed(f"{quoted(name)} has no value")
+    if _has_number(cells[max(len(titles), places[1] + 1) - 1 :]):
+        raise sheet.error("a number stands past the last column: quote any that holds a comma")
+    return Entry(record.line, name, value)
