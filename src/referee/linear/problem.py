@@ -217,6 +217,9 @@ class Problem:
     def has_integers(self) -> bool:
         return any(column.integer for column in self.columns)
 
+    def is_plain_lp(self) -> bool:
+        return not self.has_integers() and not self.extensions()
+
     def extensions(self) -> list[str]:
         """What the problem uses beyond linear rows, bounds and integrality."""
         used = {

@@ -22,7 +22,7 @@ def judge_feasible(
     found, forgiven = assess(problem, point, tolerance, deadline)
     if not found:
         return _feasible(problem, tolerance, forgiven)
-    if not answer.solver:
+    if answer.digits is None:
         found = assess(problem, _as_displayed(point), tolerance, deadline)[0] or found
     details = [violation.describe() for violation in found[1:_SHOWN]]
     if len(found) > _SHOWN:
@@ -69,7 +69,7 @@ def judge_objective(
         f"not {short_text(printed.value, digits)} (off by {short_text(miss, 3)})"
     )
     details = _omissions(answer)
-    displayed = point if answer.solver else _as_displayed(point)
+    displayed = _as_displayed(point) if answer.digits is None else point
     if miss <= printed.radius + objective_radius(problem, displayed):
         details.insert(0, f"{_few_digits(answer)} may be the cause")
     return Claim("objective", Reason.WRONG_OBJECTIVE, summary, details=details, facts=facts)

@@ -66,7 +66,7 @@ class Sheet:
         self.values: list[Printed | None] = [None] * len(problem.columns)
         self._reduced_costs: list[Printed | None] = [None] * len(problem.columns)
         self._duals: list[Printed | None] = [None] * len(problem.rows)
-        self._has_prices = not problem.has_integers() and not problem.extensions()
+        self._has_prices = problem.is_plain_lp()
         self._last_column = -1
         self._cache: dict[str, Printed] = {}
         self._radii: dict[int, mpq] = {}
