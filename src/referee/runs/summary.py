@@ -65,8 +65,9 @@ class Summary(NamedTuple):
     def __str__(self) -> str:
         width = max((len(f"{count.rows:,}") for count in self.counts), default=0)
         table = [
-            f"  {c.rows:>{width},}  {c.verdict:<9}  {c.reason} {c.remark and f'({c.remark})'}".rstrip()
-            for c in self.counts
+            f"  {count.rows:>{width},}  {count.verdict:<9}  {count.reason}".rstrip()
+            + (f" ({count.remark})" if count.remark else "")
+            for count in self.counts
         ]
         parts = ([f"GATE {self.gate.upper()}  {self.why}"], table, [self.claim, *self.notes])
         return "\n\n".join("\n".join(part) for part in parts if part)

@@ -33,7 +33,7 @@ class Worker:
 
     def perform(self, job: Job, unit: Unit, memory_mb: int) -> Result:
         process = self._running()
-        so_far = _NOTHING_YET
+        so_far: Result = _NOTHING_YET
         try:
             self._channel.send((job, unit))
             while True:
@@ -45,6 +45,7 @@ class Worker:
                 final, message = self._channel.recv()
                 if isinstance(message, Exception):
                     break
+                assert isinstance(message, Result)
                 so_far = message
                 if final:
                     return so_far

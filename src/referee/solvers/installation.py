@@ -23,6 +23,10 @@ print(json.dumps(spec and spec.origin))
 """
 
 
+class NotInstalled(UsageError):
+    pass
+
+
 class Installation(NamedTuple):
     adapter: Adapter
     path: str
@@ -73,7 +77,7 @@ def _find_known(adapter: Adapter, python: str | None) -> Installation:
     if adapter.executable is not None and (path := find_executable(adapter.executable, python)):
         return Installation(adapter, path, None)
     where = f" for {python}" if python else ""
-    raise UsageError(f"{adapter.name} is not installed{where}; to get it: {adapter.install}")
+    raise NotInstalled(f"{adapter.name} is not installed{where}; to get it: {adapter.install}")
 
 
 def _find_module(module: str, python: str | None) -> str | None:

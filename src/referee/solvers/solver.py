@@ -75,15 +75,19 @@ class Solver(NamedTuple):
             )
         return installation
 
-    def require_family(self, family: Family) -> None:
+    @property
+    def families(self) -> tuple[Family, ...]:
         adapter = self.installation.adapter
-        if family not in adapter.families:
-            raise UsageError(f"{self.name} does not solve {family} problems")
-        if family is Family.LINEAR and adapter is ANY_EXECUTABLE and not self.takes_files:
-            raise UsageError(
-                f"{self.name} would get SMT-LIB on standard input; for a linear problem, add "
-                "--solver-arg={problem} and, if it writes a file, --solver-arg={answer}"
-            )
+        on_stdin = adapter is ANY_EXECUTABLE and not self.takes_files
+        return (Family.SMT,) if on_stdin else adapter.families
+
+    def require_family(self, family: Family, problem: str = "this") -> None:
+        if family in self.families:
+            return
+        refusal = f"{self.name} does not solve {family} problems, and {problem} is one"
+        if self.installation.adapter is ANY_EXECUTABLE:
+            refusal += "; to give it a file, add --solver-arg={problem} --solver-arg={answer}"
+        raise UsageError(refusal)
 
     def with_arguments(self, *more: str) -> Self:
         return self._replace(arguments=(*self.arguments, *more))
@@ -141,7 +145,8 @@ class Solver(NamedTuple):
             return self._version_of_unknown(installation, Budget(20 if patient else 2, output_mb=1))
         arguments = ("--version",) if installation.wheel else adapter.version_arguments
         execution = execute(installation.program(arguments), Budget(20, output_mb=1))
-        _require_started(installation, execution.status, execution.stderr)
+        if execution.status == _CANNOT_START or (installation.wheel and execution.status):
+            raise _cannot_start(installation, execution.stderr)
         return adapter.version(execution.stdout)
 
     def _version_of_unknown(self, installation: Installation, budget: Budget) -> str:
@@ -150,7 +155,8 @@ class Solver(NamedTuple):
             word for word in self.arguments if "{problem}" not in word and "{answer}" not in word
         ]
         execution = execute(installation.program([*plain, "--version"]), budget)
-        _require_started(installation, execution.status, execution.stderr)
+        if execution.status == _CANNOT_START:
+            raise _cannot_start(installation, execution.stderr)
         told = [execution.stdout or execution.stderr] if execution.status == 0 else []
         if not self.takes_files:
             question = "(get-info :version)\n(exit)\n"
@@ -166,6 +172,5 @@ def read_script(problem: Source, models: bool) -> Script:
     return script
 
 
-def _require_started(installation: Installation, status: int, stderr: str) -> None:
-    if status == _CANNOT_START:
-        raise UsageError(f"{installation.path} cannot be started: {excerpt(stderr)}")
+def _cannot_start(installation: Installation, stderr: str) -> UsageError:
+    return UsageError(f"{installation.path} cannot be started: {excerpt(stderr)}")

@@ -77,7 +77,7 @@ class LpSolve(LinearAdapter):
     answers_on_stdout = True
 
     def version(self, output: str) -> str:
-        return super().version(output).removeprefix("Usage of ").removesuffix(":")
+        return "lp_solve " + super().version(output).rpartition(" ")[2].removesuffix(":")
 
     def convert(self, problem: Source, is_lp_file: bool) -> str | None:
         """Its own LP format is another language than CPLEX's."""

@@ -53,7 +53,8 @@ def serve(channel: socket.socket, driver: ModuleType | None) -> None:
         tree = _Tree(pid)
         try:
             channel.sendall(b"%d\n" % pid)
-            while tree.status is None and channel not in select.select([channel, woken], [], [])[0]:
+            asked = channel.fileno()
+            while tree.status is None and asked not in select.select([asked, woken], [], [])[0]:
                 os.read(woken, 4096)
                 tree.reap()
         finally:

@@ -1,7 +1,8 @@
 """Dolmen 0.10 or later as a validator.
 
 Its exit status alone misleads: 6 covers partial models as well as invalid ones, 2 both of its
-limits, and 0 an `unsat` that it never looked at. So it only gets `sat`, and its error's name decides.
+limits, and 0 an `unsat` that it never looked at. So it gets only `sat` answers, and the name of
+its error decides.
 """
 
 import re

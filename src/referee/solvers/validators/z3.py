@@ -70,7 +70,7 @@ def _substituted(problem: list[Command], entries: list[str]) -> str:
     lines = [_sort(command, universes) for command in problem if command.name in _SORTS]
     lines += [text for name, text in declared.items() if name not in definitions]
     lines += _in_dependency_order(definitions)
-    claims = []
+    claims: list[str] = []
     for number, command in enumerate(problem):
         if command.name in _MACROS:
             lines.append(command.text)
