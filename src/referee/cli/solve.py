@@ -1,0 +1,66 @@
+"""Solve an LP, MILP or SMT problem exactly, and check the proof before printing the result."""
+
+import argparse
+import gc
+import sys
+
+from referee.cli import arguments
+from referee.cli.output import Exit, print_json, printable, progress_line, write_text
+from referee.judge.options import DEFAULT_SEARCH_SECONDS, Options
+from referee.judge.solution import Solution
+from referee.judge.solve import solve_source
+from referee.limits import Deadline
+from referee.source import Source
+from referee.verdict import Undecided, UsageError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "problem",
+        metavar="PROBLEM",
+        help="an MPS, LP or SMT-LIB file, or - to answer SMT-LIB commands as they arrive",
+    )
+    arguments.add_time_limit(parser)
+    parser.add_argument("--certificate", metavar="OUT", help="save the proof to this file")
+    arguments.add_json(parser)
+    arguments.add_limits(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.problem == "-":
+        return _answer_commands(args)
+    # A search builds millions of objects that it keeps; frequent collections only rescan them.
+    gc.set_threshold(2_000_000)
+    limits, deadline = arguments.limits_of(args), Deadline(args.time_limit)
+    try:
+        with progress_line() as progress:
+            options = Options(limits=limits, deadline=deadline, progress=progress)
+            solution = solve_source(Source.of(args.problem, limits, deadline), options)
+    except Undecided as error:
+        text = f"UNDECIDED  {error.reason}: {error}"
+        facts = {"reason": error.reason, "message": str(error)}
+        _print(Solution("undecided", text, facts=facts), args.json)
+        return Exit.UNDECIDED
+    _print(solution, args.json)
+    if args.certificate is not None and solution.certificate is not None:
+        write_text(args.certificate, solution.certificate.text)
+    elif args.certificate is not None:
+        print(f"referee: {args.certificate} was not written: no certificate", file=sys.stderr)
+    return Exit.VERIFIED
+
+
+def _print(solution: Solution, as_json: bool) -> None:
+    if as_json:
+        print_json(solution.to_json())
+    else:
+        print(printable(str(solution)))
+
+
+def _answer_commands(args: argparse.Namespace) -> int:
+    from referee.judge.smt.live import answer_commands
+
+    if args.json or args.certificate is not None:
+        raise UsageError("--json and --certificate need a problem file, not -")
+    seconds = DEFAULT_SEARCH_SECONDS if args.time_limit is None else args.time_limit
+    options = Options(limits=arguments.limits_of(args), search_seconds=seconds)
+    return answer_commands(sys.stdin, sys.stdout, options)

@@ -1,0 +1,91 @@
+"""Claims that rest on a point or a certificate, with the evidence attached."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Final
+
+from gmpy2 import mpq
+
+from referee.judge.linear.evidence import Proof
+from referee.linear.numbers import exact_text, short_text
+from referee.linear.point import objective_value
+from referee.linear.problem import Problem
+from referee.linear.write import solution_text
+from referee.verdict import Artifact, Claim, Reason
+
+_SHOWN: Final = 6
+
+
+def listing(items: list[str], separator: str = ", ") -> str:
+    rest = f"{separator}and {len(items) - _SHOWN:,} more" if len(items) > _SHOWN else ""
+    return separator.join(items[:_SHOWN]) + rest
+
+
+def assignments(problem: Problem, values: list[mpq]) -> str:
+    pairs = zip(problem.columns, values, strict=True)
+    return listing([f"{c.name} = {short_text(v)}" for c, v in pairs if v]) or "every column is 0"
+
+
+def nonzeros(problem: Problem, values: list[mpq]) -> dict[str, str]:
+    return {c.name: exact_text(v) for c, v in zip(problem.columns, values, strict=True) if v}
+
+
+def conflict(problem: Problem, proof: Proof) -> tuple[list[str], list[str]]:
+    """The rows, and the columns with bounds, that one step adds up to a contradiction."""
+    size = len(problem.columns)
+    owners = sorted({owner for owner, multiplier in proof.facts.multipliers if multiplier})
+    rows = [problem.rows[owner - size].name for owner in owners if owner >= size]
+    return rows, [problem.columns[owner].name for owner in owners if owner < size]
+
+
+def why_infeasible(problem: Problem, proof: Proof) -> str:
+    rows, columns = conflict(problem, proof)
+    if not rows and not columns:
+        return f"a certificate of {proof.facts.steps:,} steps shows that no point is feasible"
+    parts = [f"row{'s' * (len(rows) > 1)} {listing(rows)}"] if rows else []
+    parts += [f"the bounds of {listing(columns)}"] if columns else []
+    return f"no point satisfies {' together with '.join(parts)}"
+
+
+def by_point(
+    name: str,
+    reason: Reason,
+    summary: str,
+    problem: Problem,
+    point: list[mpq],
+    details: Iterable[str] = (),
+    facts: Mapping[str, Any] | None = None,
+) -> Claim:
+    """A refutation by an exactly feasible point."""
+    value = exact_text(objective_value(problem, point))
+    return Claim(
+        name,
+        reason,
+        summary,
+        details=details,
+        facts={**(facts or {}), "objective": value, "point": nonzeros(problem, point)},
+        artifact=Artifact(".sol", solution_text(problem, point)),
+    )
+
+
+def by_certificate(
+    name: str,
+    reason: Reason | None,
+    summary: str,
+    problem: Problem,
+    proof: Proof,
+    details: Iterable[str] = (),
+    facts: Mapping[str, Any] | None = None,
+) -> Claim:
+    proved = proof.facts
+    data: dict[str, Any] = numbers(objective=proved.value, bound=proved.bound)
+    for key, values in (("point", proved.point), ("ray", proved.ray)):
+        if values is not None:
+            data[key] = nonzeros(problem, values)
+    if proved.infeasible and (rows := conflict(problem, proof)[0]):
+        data["conflict"] = rows
+    data.update(facts or {})
+    return Claim(name, reason, summary, details=details, facts=data, artifact=proof.certificate)
+
+
+def numbers(**values: mpq | None) -> dict[str, str]:
+    return {key: exact_text(value) for key, value in values.items() if value is not None}

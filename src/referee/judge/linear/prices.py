@@ -1,0 +1,108 @@
+"""Judges the printed duals of an LP: their signs, and the bound that they imply.
+
+Duals are floating-point numbers, so this claim is judged within the tolerance, as `feasible` is.
+It is no evidence for `optimal`.
+"""
+
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from gmpy2 import mpq
+
+from referee.judge.linear.evidence import percent, relative
+from referee.judge.linear.findings import numbers
+from referee.linear.answer import Printed, Vector
+from referee.linear.numbers import short_text
+from referee.linear.point import objective_value
+from referee.linear.problem import ONE, ZERO, Column, Problem, Row
+from referee.verdict import Claim, Reason
+
+_NAME: Final = "prices"
+_SHOWN: Final = 3
+
+
+class _Priced(NamedTuple):
+    """A row with its price, or a column with its reduced cost. Below `noise`, that may be zero."""
+
+    owner: Row | Column
+    price: mpq
+    noise: mpq
+    value: Printed
+
+    def describe(self) -> str:
+        if isinstance(self.owner, Row):
+            return f"row {self.owner.name} has the price {short_text(self.price)}"
+        return f"the prices give {self.owner.name} the reduced cost {short_text(self.price)}"
+
+
+def judge_prices(
+    problem: Problem,
+    point: Vector,
+    duals: Vector,
+    reduced_costs: Vector | None,
+    tolerance: mpq,
+    gap: mpq,
+) -> Claim:
+    sign = -1 if problem.maximize else 1
+    columns = _columns(problem, point, duals, tolerance)
+    wrong_signs = []
+    losses: list[tuple[mpq, str]] = []
+    value = bound = objective_value(problem, point.values)
+    for priced in (*_rows(problem, point, duals, tolerance), *columns):
+        if abs(priced.price) <= priced.noise:
+            continue
+        side = "lower" if sign * priced.price > 0 else "upper"
+        limit = priced.owner.lower if side == "lower" else priced.owner.upper
+        if limit is None:
+            wrong_signs.append(f"{priced.describe()}, a sign that needs a finite {side} limit")
+            continue
+        distance = priced.value.value - limit
+        bound -= priced.price * distance
+        loss = sign * priced.price * distance - abs(priced.price) * priced.value.radius
+        if loss > 0:
+            away = f"is {short_text(abs(distance))} from its {side} limit"
+            losses.append((loss, f"{priced.describe()}, but it {away}"))
+    if wrong_signs:
+        return Claim(_NAME, Reason.WRONG_PRICES, wrong_signs[0], details=wrong_signs[1:_SHOWN])
+    facts = numbers(bound=bound)
+    if relative(sum((loss for loss, _ in losses), ZERO), value) > gap:
+        summary = (
+            f"they imply only the bound {short_text(bound)},"
+            f" {percent(relative(value - bound, value))} from the point's value"
+        )
+        causes = [cause for _, cause in sorted(losses, reverse=True)[:_SHOWN]]
+        return Claim(_NAME, Reason.WRONG_PRICES, summary, details=causes, facts=facts)
+    if reduced_costs is not None:
+        for priced, printed, radius in zip(columns, *reduced_costs, strict=True):
+            if abs(priced.price - printed) > priced.noise + radius:
+                summary = f"{priced.describe()}, not {short_text(printed)}"
+                return Claim(_NAME, Reason.WRONG_PRICES, summary, facts=facts)
+    summary = f"their signs are right, and they imply the bound {short_text(bound)}"
+    return Claim(_NAME, None, summary, facts=facts)
+
+
+def _rows(problem: Problem, point: Vector, duals: Vector, tolerance: mpq) -> Iterator[_Priced]:
+    for row, price in zip(problem.rows, duals.values, strict=True):
+        if price:
+            value = sum((a * point.values[j] for j, a in row.terms.items()), ZERO)
+            radius = sum((abs(a) * point.radii[j] for j, a in row.terms.items()), ZERO)
+            # A small price on a row of large coefficients is not noise.
+            largest = max((abs(a) for a in row.terms.values()), default=ONE)
+            yield _Priced(row, price, tolerance / max(ONE, largest), Printed(value, radius))
+
+
+def _columns(problem: Problem, point: Vector, duals: Vector, tolerance: mpq) -> list[_Priced]:
+    reduced = [column.cost for column in problem.columns]
+    scales = [max(ONE, abs(cost)) for cost in reduced]
+    radii = [ZERO] * len(reduced)
+    for row, price, radius in zip(problem.rows, *duals, strict=True):
+        if price or radius:
+            for j, coefficient in row.terms.items():
+                share = coefficient * price
+                reduced[j] -= share
+                scales[j] = max(scales[j], abs(share))
+                radii[j] += abs(coefficient) * radius
+    return [
+        _Priced(column, reduced[j], tolerance * scales[j] + radii[j], Printed(value, radius))
+        for j, (column, value, radius) in enumerate(zip(problem.columns, *point, strict=True))
+    ]

@@ -1,0 +1,101 @@
+"""Checks the DER section as it streams by, and forgets what no later step may cite."""
+
+from gmpy2 import mpq
+
+from referee.linear.vipr import rules
+from referee.linear.vipr.rules import Constraint, InvalidCertificate
+from referee.linear.vipr.statement import Statement
+from referee.linear.vipr.words import Words, index_of
+from referee.verdict import Reason, Undecided
+
+
+class Derivations:
+    def __init__(self, words: Words, statement: Statement, best: mpq | None) -> None:
+        self._words = words
+        self._statement = statement
+        self._best = best
+        self._known = dict(enumerate(statement.constraints))
+        self._expiring: dict[int, list[int]] = {}
+        self._index = len(statement.constraints)
+        self.last_combination: tuple[list[int], list[mpq]] = ([], [])
+        """The constraints that the latest `lin` or `rnd` cited, and their multipliers."""
+
+    def check_next(self) -> Constraint:
+        """Read and check one step. The result carries the assumptions that it rests on."""
+        words = self._words
+        name = words.word()
+        try:
+            stated = words.constraint(len(self._statement.names), self._statement.objective)
+            words.expect("{")
+            stated.assumptions = self._justify(stated)
+            words.expect("}")
+            self._remember(stated, words.word())
+        except InvalidCertificate as error:
+            raise InvalidCertificate(f"step {name}: {error}") from None
+        words.skip_remark("global")
+        return stated
+
+    def _justify(self, stated: Constraint) -> frozenset[int]:
+        rule = self._words.word()
+        statement = self._statement
+        if rule == "asm":
+            return frozenset([self._index])
+        if rule == "uns":
+            return self._unsplit(stated)
+        if rule == "lin":
+            derived = self._combination()
+        elif rule == "rnd":
+            derived = rules.rnd(self._combination(), statement.integers)
+        elif rule == "sol":
+            objective = statement.objective
+            derived = rules.sol(objective, statement.maximize, self._best, statement.integers)
+        else:
+            raise InvalidCertificate(f"there is no rule {rule[:40]}")
+        self._require(derived, stated)
+        return derived.assumptions
+
+    def _combination(self) -> Constraint:
+        first = self._words.word()
+        if first in ("weak", "incomplete"):
+            message = f"line {self._words.line} has a step marked {first}; viprcomp completes it"
+            raise Undecided(message, Reason.UNSUPPORTED)
+        words = self._words.take(2 * index_of(first))
+        cited = [index_of(word) for word in words[::2]]
+        multipliers = [self._words.number(word) for word in words[1::2]]
+        self.last_combination = (cited, multipliers)
+        return rules.lin([self._cited(index) for index in cited], multipliers)
+
+    def _unsplit(self, stated: Constraint) -> frozenset[int]:
+        first, first_branch, second, second_branch = [index_of(w) for w in self._words.take(4)]
+        rules.uns(self._cited(first_branch), self._cited(second_branch), self._statement.integers)
+        one, other = self._cited(first), self._cited(second)
+        self._require(one, stated)
+        self._require(other, stated)
+        return (one.assumptions - {first_branch}) | (other.assumptions - {second_branch})
+
+    def _cited(self, index: int) -> Constraint:
+        constraint = self._known.get(index)
+        if constraint is None:
+            why = "is not an earlier one" if index >= self._index else "was marked as finished"
+            raise InvalidCertificate(f"it cites constraint {index}, which {why}")
+        return constraint
+
+    def _require(self, derived: Constraint, stated: Constraint) -> None:
+        if derived.dominates(stated):
+            return
+        names = self._statement.names
+        cause = f"it states {stated.describe(names)}, but proves {derived.describe(names)}"
+        differing = [j for j, _ in derived.terms.items() ^ stated.terms.items()]
+        if differing:
+            cause += f"; the coefficients of {names[min(differing)]} differ"
+        raise InvalidCertificate(cause)
+
+    def _remember(self, constraint: Constraint, last_use: str) -> None:
+        self._known[self._index] = constraint
+        if last_use != "-1":
+            expiry = max(index_of(last_use), self._index)
+            self._expiring.setdefault(expiry, []).append(self._index)
+        if self._index in self._expiring:
+            for index in self._expiring.pop(self._index):
+                del self._known[index]
+        self._index += 1

@@ -1,0 +1,126 @@
+"""A certificate as a stream of words, numbers and constraints. Only one line is held."""
+
+import re
+from typing import Final
+
+from gmpy2 import mpq
+
+from referee.linear.numbers import looks_numeric, parse_number, why_no_number
+from referee.linear.problem import ONE, Terms
+from referee.linear.vipr.rules import EQUAL, GREATER, LESS, Constraint, InvalidCertificate
+from referee.source import Source
+
+SENSES: Final = {"G": GREATER, "E": EQUAL, "L": LESS}
+_FRACTION: Final = re.compile(r"-?[0-9]+(?:/[1-9][0-9]*)?")
+_REMEMBERED_NUMBERS: Final = 50_000
+
+
+class Words:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.line = 0
+        self._lines = source.lines()
+        self._words: list[str] = []
+        self._next = 0
+        self._numbers: dict[str, mpq] = {"1": ONE}
+
+    def _advance(self) -> bool:
+        """Move to the next line that has a word."""
+        for line in self._lines:
+            self.line += 1
+            self._words = line.split()
+            self._next = 0
+            if self._words:
+                return True
+        return False
+
+    def peek(self) -> str:
+        """The next word, after any comments; empty at the end of the file."""
+        while self._next == len(self._words) or self._words[self._next].startswith("%"):
+            self._next = len(self._words)
+            if not self._advance():
+                return ""
+        return self._words[self._next]
+
+    def word(self) -> str:
+        word = self.peek()
+        if not word:
+            raise InvalidCertificate("the file ends too early")
+        self._next += 1
+        return word
+
+    def take(self, count: int) -> list[str]:
+        """The next `count` words as they are: a name may start like a comment."""
+        taken: list[str] = []
+        while count > len(self._words) - self._next:
+            count -= len(self._words) - self._next
+            taken += self._words[self._next :]
+            if not self._advance():
+                raise InvalidCertificate("the file ends too early")
+        taken += self._words[self._next : self._next + count]
+        self._next += count
+        return taken
+
+    def expect(self, wanted: str) -> None:
+        word = self.word()
+        if word != wanted:
+            raise InvalidCertificate(f"expected {wanted}, not {word[:40]}")
+
+    def skip_remark(self, remark: str) -> None:
+        """Pass over `remark`, if that is the next word on this line."""
+        if self._next < len(self._words) and self._words[self._next] == remark:
+            self._next += 1
+
+    def count(self) -> int:
+        return index_of(self.word())
+
+    def number(self, word: str) -> mpq:
+        value = self._numbers.get(word)
+        if value is None:
+            value = mpq(word) if _FRACTION.fullmatch(word) else self._decimal(word)
+            if len(self._numbers) == _REMEMBERED_NUMBERS:
+                self._numbers = {"1": ONE}
+            self._numbers[word] = value
+        return value
+
+    def _decimal(self, word: str) -> mpq:
+        max_exponent = self.source.limits.max_exponent
+        value = parse_number(word, max_exponent)
+        if value is not None:
+            return value
+        if looks_numeric(word):
+            raise self.source.error(self.line, why_no_number(word, max_exponent))
+        raise InvalidCertificate(why_no_number(word, max_exponent))
+
+    def terms(self, columns: int) -> Terms:
+        count = self.count()
+        words = self.take(2 * count)
+        terms: Terms = {}
+        has_zero = False
+        for place in range(0, 2 * count, 2):
+            column = index_of(words[place])
+            if column >= columns:
+                raise InvalidCertificate(f"there is no variable {column}")
+            value = self.number(words[place + 1])
+            has_zero = has_zero or not value
+            terms[column] = value
+        if len(terms) != count:
+            raise InvalidCertificate("a variable is listed twice")
+        return {column: value for column, value in terms.items() if value} if has_zero else terms
+
+    def constraint(self, columns: int, objective: Terms) -> Constraint:
+        """What follows a constraint's name."""
+        letter = self.word()
+        if letter not in SENSES:
+            raise InvalidCertificate(f"expected E, L or G, not {letter[:40]}")
+        rhs = self.number(self.word())
+        if self.peek() == "OBJ":
+            self._next += 1
+            return Constraint(objective, SENSES[letter], rhs)
+        return Constraint(self.terms(columns), SENSES[letter], rhs)
+
+
+def index_of(word: str) -> int:
+    if len(word) > 18 or not word.isdecimal():
+        raise InvalidCertificate(f"expected an index or a count, not {word[:40]}")
+    return int(word)

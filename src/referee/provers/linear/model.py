@@ -1,0 +1,190 @@
+"""A problem as the search sees it: variables with bounds, each bound with its proof."""
+
+from math import gcd, inf, lcm
+
+from gmpy2 import mpq
+
+from referee.linear.problem import ONE, ZERO, Problem, Terms
+from referee.linear.vipr.rules import GREATER, LESS, is_integral
+from referee.linear.vipr.statement import statement_of
+from referee.provers.linear.proof import (
+    Step,
+    absurdity,
+    approximate,
+    multiplier_text,
+    rounded,
+    unsplit,
+)
+
+Level = mpq | float
+"""A value of the minimised objective: exact, or infinite."""
+
+
+class Model:
+    """Minimise `cost`, which is `sign` times the problem's objective without its constant.
+
+    The first `size` variables are the columns. Each later one is the value of a row, so a row's
+    sides are bounds like any other, and `terms[v]` says what any variable stands for. `low` and
+    `high` mirror the bounds as floats, and `changed` collects the variables whose bounds moved.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        self.statement = statement = statement_of(problem)
+        self.size = size = len(problem.columns)
+        self.sign = -1 if problem.maximize else 1
+        self.objective = statement.objective
+        self.cost = {j: self.sign * value for j, value in self.objective.items()}
+        self.terms: list[Terms] = [{j: ONE} for j in range(size)]
+        self.entries: list[Terms] = [{} for _ in range(size)]
+        """For each column, its coefficients by row variable."""
+        self.integer = [column.integer for column in problem.columns]
+        self.lower: list[Step | None] = [None] * size
+        self.upper: list[Step | None] = [None] * size
+        self.low = [-inf] * size
+        self.high = [inf] * size
+        self.changed: set[int] = set()
+        for row in problem.rows:
+            terms = row.terms
+            self.add_row(terms if all(terms.values()) else {j: a for j, a in terms.items() if a})
+        self.given = [Step(c.terms, c.sense, c.rhs, "given") for c in statement.constraints]
+        for owner, step in zip(statement.owners, self.given, strict=True):
+            if step.sense != LESS:
+                self.set_bound(owner, GREATER, step)
+            if step.sense != GREATER:
+                self.set_bound(owner, LESS, step)
+        self.unit = self.unit_of(self.cost)
+        """Every point's cost is a multiple of this, if it is not None."""
+
+    def add_row(self, terms: Terms) -> int:
+        """A new variable, without bounds."""
+        variable = len(self.terms)
+        self.terms.append(terms)
+        for j, value in terms.items():
+            self.entries[j][variable] = value
+        self.integer.append(is_integral(terms, self.statement.integers))
+        self.lower.append(None)
+        self.upper.append(None)
+        self.low.append(-inf)
+        self.high.append(inf)
+        return variable
+
+    def drop_rows(self, dropped: list[int]) -> None:
+        """Later rows move down."""
+        first = min(dropped)
+        later = range(first, len(self.terms))
+        kept = [(self.terms[v], self.lower[v], self.upper[v]) for v in later if v not in dropped]
+        for variable in later:
+            self.changed.discard(variable)
+            for j in self.terms[variable]:
+                del self.entries[j][variable]
+        for table in (self.terms, self.integer, self.lower, self.upper, self.low, self.high):
+            del table[first:]
+        for terms, lower, upper in kept:
+            variable = self.add_row(terms)
+            self.set_bound(variable, GREATER, lower)
+            self.set_bound(variable, LESS, upper)
+
+    def drop_objective(self) -> None:
+        self.objective, self.cost, self.unit = {}, {}, None
+
+    def bound(self, variable: int, sense: int) -> Step | None:
+        return self.lower[variable] if sense == GREATER else self.upper[variable]
+
+    def set_bound(self, variable: int, sense: int, step: Step | None) -> None:
+        self.changed.add(variable)
+        if sense == GREATER:
+            self.lower[variable] = step
+            self.low[variable] = -inf if step is None else approximate(step.rhs)
+        else:
+            self.upper[variable] = step
+            self.high[variable] = inf if step is None else approximate(step.rhs)
+
+    def crossing(self, variable: int) -> Step | None:
+        """The absurdity, if the variable's bounds cross."""
+        lower, upper = self.lower[variable], self.upper[variable]
+        if lower is None or upper is None or lower.rhs <= upper.rhs:
+            return None
+        return absurdity([lower, upper], [ONE, -ONE])
+
+    def unit_of(self, terms: Terms) -> mpq | None:
+        """The largest number of which the terms are a multiple at every point."""
+        if not terms or not self.statement.integers.issuperset(terms):
+            return None
+        return common_unit(terms)
+
+    def expand(self, weights: Terms) -> Terms:
+        """A sum of variables as a sum of columns."""
+        total: Terms = {}
+        for variable, weight in weights.items():
+            for j, value in self.terms[variable].items():
+                total[j] = total[j] + weight * value if j in total else weight * value
+        return {j: value for j, value in total.items() if value}
+
+    def least(self, weights: Terms) -> tuple[mpq, list[Step]] | None:
+        """The least value of a sum of variables, with the bound taken for each; None if none."""
+        total = ZERO
+        steps = []
+        lower, upper = self.lower, self.upper
+        for variable, weight in weights.items():
+            step = lower[variable] if weight > ZERO else upper[variable]
+            if step is None:
+                return None
+            steps.append(step)
+            if step.rhs:
+                total += weight * step.rhs
+        return total, steps
+
+    def farkas(self, weights: Terms) -> Step | None:
+        """The absurdity from a sum of variables that is zero, if their bounds make it positive."""
+        least = self.least(weights)
+        if least is None or least[0] <= ZERO:
+            return None
+        return absurdity(least[1], weights.values())
+
+    def cost_bound(self, reduced: Terms) -> Step | None:
+        """The bound on the objective from a sum of variables that equals the cost."""
+        least = self.least(reduced)
+        if least is None:
+            return None
+        level, steps = least
+        text = multiplier_text(
+            reduced.values() if self.sign > 0 else [-d for d in reduced.values()]
+        )
+        sense = self.sign * GREATER
+        if self.unit is not None and self.unit.is_integer() and any(s.sense for s in steps):
+            side = rounded(self.sign * level, sense)
+            return Step(self.objective, sense, side, "rnd", steps, text)
+        return Step(self.objective, sense, self.sign * level, "lin", steps, text)
+
+    def round_up(self, bound: Step) -> Step:
+        """A bound on the objective, moved to the next value that a point can have."""
+        return bound if self.unit is None else round_to_unit(bound, self.unit)
+
+    def level(self, step: Step) -> Level:
+        """The least cost that an absurdity or a bound on the objective allows."""
+        return self.sign * step.rhs if step.terms is self.objective else inf
+
+    def join(self, first: tuple[Step, Step], second: tuple[Step, Step]) -> Step:
+        """The weaker of two branches' conclusions; each is a (proof, assumption)."""
+        return unsplit(min(first[0], second[0], key=self.level), first, second)
+
+
+def common_unit(terms: Terms) -> mpq:
+    """The largest number of which every coefficient is a whole multiple."""
+    values = terms.values()
+    return mpq(gcd(*[v.numerator for v in values]), lcm(*[v.denominator for v in values]))
+
+
+def round_to_unit(step: Step, unit: mpq, sense: int | None = None) -> Step:
+    """Tighten a constraint whose terms are a multiple of `unit`; `sense` picks an equation's side."""
+    sense = step.sense if sense is None else sense
+    side = rounded(step.rhs / unit, sense)
+    if side * unit == step.rhs:
+        return step
+    if step.sense != sense:
+        step = Step(step.terms, sense, step.rhs, "lin", [step], "1")
+    if unit == ONE:
+        return Step(step.terms, sense, side, "rnd", [step], "1")
+    whole = {j: value / unit for j, value in step.terms.items()}
+    scaled = Step(whole, sense, side, "rnd", [step], str(1 / unit))
+    return Step(step.terms, sense, side * unit, "lin", [scaled], str(unit))

@@ -1,0 +1,80 @@
+"""What a search found, before anything has checked it; and the search for an LP."""
+
+from typing import assert_never
+
+from gmpy2 import mpq
+
+from referee.limits import Deadline
+from referee.linear.answer import Status
+from referee.linear.problem import ZERO, Problem, Terms
+from referee.linear.vipr.rules import value_at
+from referee.provers.linear.model import Model, common_unit
+from referee.provers.linear.proof import Step, certificate_text
+from referee.provers.linear.relaxation import Relaxation, proven
+from referee.provers.linear.simplex import Infeasible, Optimal, Unbounded
+
+
+class Result:
+    """`conclusion` is an absurdity or a bound on the objective."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        model: Model,
+        conclusion: Step | None,
+        point: list[mpq] | None = None,
+        ray: Terms | None = None,
+    ) -> None:
+        self._problem = problem
+        self._model = model
+        self._conclusion = conclusion
+        self.point = point
+        self.ray: list[mpq] | None = None
+        if ray is not None and point is not None:
+            unit = common_unit({j: rate for j, rate in ray.items() if j < model.size})
+            self.ray = [ray.get(j, ZERO) / unit for j in range(model.size)]
+
+    @property
+    def value(self) -> mpq | None:
+        """The point's objective, as the problem states it."""
+        if self.point is None:
+            return None
+        return value_at(self._model.statement.objective, self.point) + self._problem.constant
+
+    @property
+    def status(self) -> Status:
+        conclusion = self._conclusion
+        if self.ray is not None:
+            return Status.UNBOUNDED
+        if conclusion is None:
+            return Status.STOPPED
+        if conclusion.terms is not self._model.objective:
+            return Status.INFEASIBLE if self.point is None else Status.OPTIMAL
+        if self.point is None:
+            return Status.STOPPED
+        cost = value_at(self._model.cost, self.point)
+        return Status.OPTIMAL if self._model.level(conclusion) >= cost else Status.STOPPED
+
+    def certificate(self, deadline: Deadline) -> str:
+        model = self._model
+        return certificate_text(
+            model.statement, model.given, self._conclusion, self.point, self.ray, deadline
+        )
+
+
+def solve_lp(problem: Problem, model: Model, deadline: Deadline) -> Result:
+    """Solve the model of a problem, ignoring integrality. Raises `TimeLimit`."""
+    for variable in range(len(model.terms)):
+        if (conflict := model.crossing(variable)) is not None:
+            return Result(problem, model, conflict)
+    simplex, outcome = Relaxation(model, deadline).solve_exactly()
+    point = simplex.values[: model.size]
+    match outcome:
+        case Optimal():
+            return Result(problem, model, proven(model.cost_bound(outcome.reduced)), point)
+        case Infeasible():
+            return Result(problem, model, proven(model.farkas(outcome.farkas)))
+        case Unbounded():
+            return Result(problem, model, None, point, outcome.ray)
+        case unexpected:
+            assert_never(unexpected)

@@ -1,0 +1,265 @@
+"""Branch and bound in which every node is closed by an exact proof."""
+
+from collections.abc import Callable, Sequence
+from heapq import heappop, heappush
+from itertools import count
+from math import inf
+from typing import Final, assert_never
+
+from gmpy2 import mpq
+
+from referee.limits import Deadline, TimeLimit
+from referee.linear.numbers import nearest_integer, short_text
+from referee.linear.point import is_feasible
+from referee.linear.problem import ZERO, Problem, Row, Terms
+from referee.linear.vipr.rules import value_at
+from referee.provers.linear.branching import Pseudocosts
+from referee.provers.linear.model import Level, Model
+from referee.provers.linear.proof import Step, approximate
+from referee.provers.linear.propagation import Propagator, round_sides
+from referee.provers.linear.relaxation import Fractional, Integral, Relaxation
+from referee.provers.linear.result import Result, solve_lp
+from referee.provers.linear.simplex import Optimal, Unbounded
+from referee.provers.linear.tree import SHALLOW, Node, Tree
+
+Goal = Callable[[mpq | None], Level]
+"""Given the best cost found, if any, the bound that would be enough: -inf if none is needed."""
+
+# The goal only counts after this many nodes or a share of the time, so that easy problems are solved outright.
+_PATIENCE: Final = 300
+_NODES_BEFORE_HEURISTIC: Final = {True: 20, False: 400}
+"""By whether HiGHS is loaded anyway."""
+_REPEATS_BEFORE_LATTICE: Final = {True: 12, False: 3}
+_DIVE_NODES: Final = 24
+_REPORT_SECONDS: Final = 0.5
+
+
+class Search:
+    """Costs are those of the model: minimised, and without the constant."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        deadline: Deadline,
+        goal: Goal | None = None,
+        progress: Callable[[str], None] | None = None,
+    ) -> None:
+        self._problem = problem
+        self._deadline = deadline
+        self._goal = goal
+        self._progress = progress
+        self._patience = Deadline(deadline.remaining() / 8)
+        self._next_report = Deadline(_REPORT_SECONDS)
+        self._model = Model(problem)
+        self._tree = Tree(self._model, -inf)
+        self._pseudocosts = Pseudocosts(self._model)
+        self._directions: dict[tuple[tuple[int, mpq], ...], int] = {}
+        self._dive: list[Node] = []
+        self._waiting: list[tuple[float, int, Node]] = []
+        self._ticket = count()
+        self._point: list[mpq] | None = None
+        self._cost: mpq | None = None
+        self._ray: Terms | None = None
+        self.nodes = 0
+
+    def run(self, hint: Sequence[mpq] | None = None) -> Result:
+        """Search until the goal or the deadline. `hint` is a point that is nearly feasible."""
+        model, tree = self._model, self._tree
+        if not model.statement.integers:
+            return solve_lp(self._problem, model, self._deadline)
+        try:
+            if hint is not None:
+                self._complete(hint)
+            self._search()
+        except TimeLimit:
+            # What has been proved so far is the result.
+            pass
+        conclusion = tree.root.proof or tree.bound_so_far(tree.root)
+        if conclusion is not None and conclusion.terms is model.objective:
+            conclusion = None if self._ray is not None else model.round_up(conclusion)
+        return Result(self._problem, model, conclusion, self._point, self._ray)
+
+    def _search(self) -> None:
+        model, tree = self._model, self._tree
+        self._propagator = Propagator(model)
+        conflict = round_sides(model) or self._propagator.run(range(model.size), model.set_bound)
+        if conflict is not None:
+            tree.close(tree.root, conflict)
+            return
+        self._relaxation = Relaxation(model, self._deadline)
+        self._strengthen_root()
+        self._dive.append(tree.root)
+        while tree.root.proof is None and (self.nodes == 0 or self._cutoff() > -inf):
+            self._deadline.check()
+            node = self._next_node()
+            if not tree.enter(node):
+                continue
+            self.nodes += 1
+            if (proof := self.solve_node(node)) is not None:
+                tree.close(node, proof)
+            if self.nodes == _NODES_BEFORE_HEURISTIC[self._relaxation.guide is not None]:
+                self._ask_highs()
+            self._report()
+
+    def _strengthen_root(self) -> None:
+        guide = self._relaxation.guide
+        if guide is None:
+            return
+        from referee.provers.linear.cutting import add_cuts
+
+        relaxed = self._relaxation.solve(self._cutoff(), True)
+        if isinstance(relaxed, Fractional):
+            self._tree.root.bound = relaxed.bound
+            enough = approximate(self._relaxation.threshold(self._cutoff()))
+            add_cuts(self._model, guide, enough, Deadline(min(self._deadline.remaining() / 4, 10)))
+
+    def _cutoff(self) -> Level:
+        """A node is closed by a bound of at least this."""
+        if self._cost is not None and self._ray is not None:
+            return -inf
+        best: Level = inf if self._cost is None else self._cost
+        is_patient = self.nodes < _PATIENCE and not self._patience.expired()
+        if self._goal is None or self._ray is not None or is_patient:
+            return best
+        return min(best, self._goal(self._cost))
+
+    def _next_node(self) -> Node:
+        """Depth first, for warm starts, with regular jumps to the node of the lowest bound."""
+        if self.nodes % _DIVE_NODES == 0:
+            while self._dive:
+                node = self._dive.pop()
+                heappush(self._waiting, (node.estimate, next(self._ticket), node))
+        return self._dive.pop() if self._dive else heappop(self._waiting)[2]
+
+    def solve_node(self, node: Node) -> Step | None:
+        """The step that closes the current node, or None after branching on it."""
+        model, cutoff = self._model, self._cutoff()
+        if node.bound is not None and model.level(node.bound) >= cutoff:
+            return node.bound
+        if node.parent is not None:
+            changed = [node.variable] if node.variable < model.size else []
+            conflict = model.crossing(node.variable)
+            if conflict := conflict or self._propagator.run(changed, self._tree.tighten):
+                return conflict
+        outcome = self._relaxation.solve(cutoff, node.depth <= SHALLOW)
+        match outcome:
+            case Step():
+                self._learn(node, approximate(min(cutoff, model.level(outcome))))
+                return outcome
+            case Integral():
+                self._offer(outcome.point)
+                return outcome.bound
+            case Fractional():
+                self._learn(node, outcome.estimate)
+                node.bound = outcome.bound or node.bound
+                self._branch(node, outcome, cutoff)
+                return None
+            case Unbounded():
+                self._seek_any_point(outcome.ray)
+                return self.solve_node(node)
+            case unexpected:
+                assert_never(unexpected)
+
+    def _seek_any_point(self, ray: Terms) -> None:
+        """With a ray, one integer point settles it."""
+        self._ray = ray
+        self._tree.root.bound = None
+        self._model.drop_objective()
+        self._relaxation = Relaxation(self._model, self._deadline)
+
+    def _learn(self, node: Node, estimate: float) -> None:
+        if node.parent is not None:
+            gain = estimate - node.estimate
+            self._pseudocosts.observe(node.variable, node.is_up, node.distance, gain)
+
+    def _branch(self, node: Node, relaxed: Fractional, cutoff: Level) -> None:
+        guide = self._relaxation.guide
+        room = approximate(self._relaxation.threshold(cutoff)) - relaxed.estimate
+        variable = self._pseudocosts.choose(relaxed, guide, room)
+        value = relaxed.columns[variable]
+        size = self._model.size
+        repeats = sum(step.variable == variable or step.variable >= size for step in node.path())
+        if repeats >= _REPEATS_BEFORE_LATTICE[guide is not None]:
+            variable, value = self._thin_split(node, cutoff) or (variable, value)
+        down, up = self._tree.branch(variable, value, relaxed.estimate)
+        self._dive += (up, down) if down.distance < up.distance else (down, up)
+
+    def _thin_split(self, node: Node, cutoff: Level) -> tuple[int, mpq] | None:
+        from referee.provers.linear.lattice import thin_direction
+
+        simplex, outcome = self._relaxation.solve_exactly()
+        if not isinstance(outcome, Optimal):
+            return None
+        room = None
+        if isinstance(cutoff, mpq):
+            room = max(cutoff - value_at(self._model.cost, simplex.values), ZERO)
+        terms = thin_direction(self._model, simplex, outcome.reduced, room, mpq(1 << 20))
+        if terms is None:
+            return None
+        value = value_at(terms, simplex.values)
+        if len(terms) == 1 and terms[min(terms)] == 1:
+            return min(terms), value
+        key = tuple(terms.items())
+        if key not in self._directions:
+            self._directions[key] = self._relaxation.add_row(terms)
+        return self._directions[key], value
+
+    def _ask_highs(self) -> None:
+        from referee.provers.linear.guide import Guide
+
+        if self._tree.root.proof is not None:
+            return
+        model = Model(self._problem)
+        if self._ray is not None:
+            model.drop_objective()
+        seconds = min(self._deadline.remaining() / 4, 10)
+        values = Guide(model, self._deadline).integer_point(seconds)
+        if values is not None:
+            self._complete([mpq(value) for value in values])
+
+    def _complete(self, values: Sequence[mpq]) -> None:
+        point = complete(self._problem, values, self._deadline)
+        if point is not None:
+            self._offer(point)
+
+    def _offer(self, point: list[mpq]) -> None:
+        cost = value_at(self._model.cost, point)
+        if self._cost is None or cost < self._cost:
+            self._point, self._cost = point, cost
+
+    def _report(self) -> None:
+        if self._progress is None or not self._next_report.expired():
+            return
+        self._next_report = Deadline(_REPORT_SECONDS)
+        sign, constant = self._model.sign, self._problem.constant
+        best = "none" if self._cost is None else short_text(sign * self._cost + constant)
+        nodes = [*self._dive, *(node for _, _, node in self._waiting[:1])]
+        lowest = min((node.estimate for node in nodes), default=inf)
+        bound = sign * lowest + approximate(constant)
+        self._progress(f"{self.nodes:,} nodes; best {best}; bound about {bound:.8g}")
+
+
+def complete(problem: Problem, values: Sequence[mpq], deadline: Deadline) -> list[mpq] | None:
+    """The best exactly feasible point that has the integer columns at `values`, rounded."""
+    columns = problem.columns
+    point = [
+        nearest_integer(value) if column.integer else ZERO
+        for column, value in zip(columns, values, strict=True)
+    ]
+    place = {
+        j: k for k, j in enumerate(j for j, column in enumerate(columns) if not column.integer)
+    }
+    if place:
+        rows = []
+        for row in problem.rows:
+            fixed = value_at(row.terms, point)
+            terms = {place[j]: value for j, value in row.terms.items() if j in place}
+            lower, upper = (None if s is None else s - fixed for s in (row.lower, row.upper))
+            rows.append(Row(row.name, terms, lower, upper))
+        rest = Problem([columns[j] for j in place], rows, problem.maximize)
+        found = solve_lp(rest, Model(rest), deadline).point
+        if found is None:
+            return None
+        for j, k in place.items():
+            point[j] = found[k]
+    return point if is_feasible(problem, point, deadline) else None

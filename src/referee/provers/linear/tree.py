@@ -1,0 +1,130 @@
+"""The search tree: which bounds hold at each node, and how closed nodes add up to a proof."""
+
+from typing import Final
+
+from gmpy2 import mpq
+
+from referee.linear.vipr.rules import GREATER, LESS
+from referee.provers.linear.model import Model
+from referee.provers.linear.proof import Step, assumption
+
+# Nodes down to this depth keep a proven bound, to show how far an unfinished search has come.
+SHALLOW: Final = 7
+
+
+class Node:
+    """`proof` closes the node, and `bound` is a weaker step that holds until then."""
+
+    __slots__ = (
+        "assumption",
+        "bound",
+        "changes",
+        "children",
+        "depth",
+        "distance",
+        "estimate",
+        "parent",
+        "proof",
+        "variable",
+    )
+
+    def __init__(self, parent: "Node | None", estimate: float) -> None:
+        self.parent = parent
+        self.depth: int = 0 if parent is None else parent.depth + 1
+        self.estimate = estimate
+        self.variable = -1
+        self.distance = 0.0
+        """How far the branching moves `variable` from its value in the parent."""
+        self.assumption: Step | None = None
+        self.changes: list[tuple[int, int, Step | None, Step]] = []
+        """The variable, the sense, and the old and the new bound."""
+        self.children: tuple[Node, ...] = ()
+        self.proof: Step | None = None
+        self.bound: Step | None = None if parent is None else parent.bound
+
+    @property
+    def is_up(self) -> bool:
+        return self.assumption is not None and self.assumption.sense == GREATER
+
+    def path(self) -> list["Node"]:
+        """From this node up to the root."""
+        nodes = [self]
+        while (parent := nodes[-1].parent) is not None:
+            nodes.append(parent)
+        return nodes
+
+
+class Tree:
+    """The model's bounds are always those of the `current` node."""
+
+    def __init__(self, model: Model, estimate: float) -> None:
+        self._model = model
+        self.root = self.current = Node(None, estimate)
+
+    def enter(self, node: Node) -> bool:
+        """Make a new node the current one, unless an ancestor has been closed meanwhile."""
+        path = node.path()
+        if any(ancestor.proof is not None for ancestor in path):
+            return False
+        depth = node.depth
+        while self.current.depth > depth or path[depth - self.current.depth] is not self.current:
+            for variable, sense, old, _ in reversed(self.current.changes):
+                self._model.set_bound(variable, sense, old)
+            self.current = self.current.parent or self.root
+        for ancestor in reversed(path[: depth - self.current.depth]):
+            for variable, sense, _, new in ancestor.changes:
+                self._model.set_bound(variable, sense, new)
+        self.current = node
+        if node.assumption is not None:
+            self.tighten(node.variable, node.assumption.sense, node.assumption)
+        return True
+
+    def tighten(self, variable: int, sense: int, step: Step) -> None:
+        self.current.changes.append((variable, sense, self._model.bound(variable, sense), step))
+        self._model.set_bound(variable, sense, step)
+
+    def branch(self, variable: int, value: mpq | float, estimate: float) -> tuple[Node, Node]:
+        """Split the current node at a fractional value: the down child, and the up child."""
+        node = self.current
+        floor = mpq(value.__floor__())
+        down, up = Node(node, estimate), Node(node, estimate)
+        for child, sense, side in ((down, LESS, floor), (up, GREATER, floor + 1)):
+            child.variable = variable
+            child.distance = float(abs(side - value))
+            child.assumption = assumption(self._model.terms[variable], sense, side, child.depth)
+        node.children = (down, up)
+        return down, up
+
+    def close(self, node: Node, proof: Step) -> None:
+        """A proof that does not rest on a node's own branching closes its sibling too."""
+        while True:
+            node.proof = proof
+            if node.depth >= SHALLOW:
+                node.children = ()
+            parent = node.parent
+            if parent is None:
+                return
+            if proof.depths >> node.depth:
+                joined = self._joined(parent, [child.proof for child in parent.children])
+                if joined is None:
+                    return
+                proof = joined
+            node = parent
+
+    def _joined(self, node: Node, proofs: list[Step | None]) -> Step | None:
+        branches = [
+            (proof, child.assumption)
+            for proof, child in zip(proofs, node.children, strict=True)
+            if proof is not None and child.assumption is not None
+        ]
+        return self._model.join(*branches) if len(branches) == 2 else None
+
+    def bound_so_far(self, node: Node) -> Step | None:
+        """A short proof of a bound for an unfinished subtree."""
+        if node.proof is not None and node.proof.rule != "uns":
+            return node.proof
+        if node.depth == SHALLOW or not node.children:
+            return node.bound
+        joined = self._joined(node, [self.bound_so_far(child) for child in node.children])
+        found = [step for step in (node.bound, joined) if step is not None]
+        return max(found, key=self._model.level, default=None)
