@@ -1,0 +1,76 @@
+"""Cross-check a solver on generated problems, and shrink what fails."""
+
+import argparse
+from typing import Final
+
+from referee.cli import arguments, driving
+from referee.fuzz.campaign import Campaign
+from referee.fuzz.catalog import Domain
+from referee.fuzz.subject import Subject
+from referee.fuzz.variation import variants_of
+from referee.runs.fuzz import FuzzJob, plan
+from referee.runs.fuzz_findings import DEFAULT_SECONDS
+from referee.runs.fuzz_trial import Trial
+from referee.solvers.process import Budget
+from referee.verdict import UsageError
+
+_DEFAULT_COUNT: Final = 200
+_BUDGET: Final = Budget(timeout=10)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    domains = [domain.value for domain in Domain]
+    parser.add_argument(
+        "domain", nargs="?", type=str.lower, choices=domains, help="what to generate"
+    )
+    group = parser.add_argument_group("the problems")
+    add = group.add_argument
+    extent = group.add_mutually_exclusive_group()
+    extent.add_argument(
+        "--count",
+        type=arguments.positive_integer,
+        metavar="N",
+        help=f"problems for each seed (default: {_DEFAULT_COUNT})",
+    )
+    extent.add_argument(
+        "--duration", type=driving.positive_seconds, metavar="S", help="go on for S seconds"
+    )
+    add("--seed", type=int, action="append", metavar="K", help="may be repeated (default: 1)")
+    add("--profile", action="append", metavar="P", help="may be repeated (default: a mix)")
+    add(
+        "--vary",
+        action="append",
+        choices=("order", "presolve"),
+        help="ask again with rows, columns or assertions shuffled, or with presolve switched",
+    )
+    add("--vary-arg", action="append", metavar="ARG", help="ask again with these solver arguments")
+    add(
+        "--shrink-time",
+        type=arguments.seconds,
+        default=DEFAULT_SECONDS,
+        metavar="S",
+        help=f"for each kind of finding (default: {DEFAULT_SECONDS:g}; 0 shrinks nothing)",
+    )
+    driving.add_solver(parser)
+    add_subject(parser)
+    driving.add_judging(parser)
+    driving.add_run(parser)
+
+
+def add_subject(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--oracle", choices=["enumeration"], help="a second opinion on small integer programs")
+    add("--plant", metavar="FAULT", help="plant a fault; `referee selftest` lists them")
+
+
+def run(args: argparse.Namespace) -> int:
+    driving.recall(args, "fuzz")
+    if args.domain is None:
+        raise UsageError("say what to generate: milp, lp or smt")
+    domain, solver = Domain(args.domain), driving.solver_of(args, _BUDGET)
+    subject = Subject.of(solver, domain.family, args.plant, args.oracle is not None)
+    variants = list(variants_of(args.vary or (), args.vary_arg or (), solver))
+    campaign = Campaign.of(domain, subject, args.seed or [1], args.profile or (), variants)
+    job = FuzzJob(campaign, Trial(subject, driving.judging_of(args)))
+    count = None if args.duration else args.count or _DEFAULT_COUNT
+    return driving.drive(plan(job, count, args.duration, args.shrink_time), args)
