@@ -11,10 +11,16 @@ _DECIMAL: Final = re.compile(r"([+-]?)(?=\.?\d)(\d*)\.?(\d*)(?:[eEdD]([+-]?\d+))
 _FRACTION: Final = re.compile(r"([+-]?\d+)/(0*[1-9]\d*)", re.ASCII)
 _MAX_EXPONENT: Final = DEFAULT_LIMITS.max_exponent
 _TEN: Final = mpz(10)
+_POWERS: Final[list[mpz]] = [_TEN**size for size in range(40)]
 
 
 def split_decimal(text: str, max_exponent: int) -> tuple[int, int] | None:
     """(m, e) such that `text` is m * 10**e; None unless it is a decimal within the limit."""
+    # Most numbers are digits around a point, which need no regular expression.
+    point = text.find(".")
+    digits = text.replace(".", "", 1)
+    if len(text) < 40 and digits.isascii() and point != 0 and digits.removeprefix("-").isdigit():
+        return int(digits), 0 if point < 0 else point - len(digits)
     match = _DECIMAL.fullmatch(text)
     if match is None:
         return None
@@ -33,7 +39,9 @@ def scaled(mantissa: int, exponent: int) -> mpq:
     """`mantissa * 10**exponent`."""
     if exponent == 0:
         return mpq(mantissa)
-    return mpq(mantissa * _TEN**exponent) if exponent > 0 else mpq(mantissa, _TEN**-exponent)
+    size = abs(exponent)
+    power = _POWERS[size] if size < len(_POWERS) else _TEN**size
+    return mpq(mantissa * power) if exponent > 0 else mpq(mantissa, power)
 
 
 def parse_number(text: str, max_exponent: int = _MAX_EXPONENT) -> mpq | None:
@@ -85,6 +93,8 @@ def to_exact(value: object) -> mpq:
 
 
 def nearest_integer(value: mpq) -> mpq:
+    if value.denominator == 1:
+        return value
     return mpq((2 * value.numerator + value.denominator) // (2 * value.denominator))
 
 

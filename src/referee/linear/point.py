@@ -1,14 +1,14 @@
 """Check a point against a problem, exactly or by the MIPLIB checker's scaled tolerance."""
 
 from collections.abc import Iterator
-from math import lcm
 from typing import Final
 
-from gmpy2 import mpq
+from gmpy2 import lcm, mpq, mpz
 
 from referee.limits import NEVER, Deadline
 from referee.linear.answer import Vector
 from referee.linear.numbers import nearest_integer
+from referee.linear.packed import PackedMatrix, Sum
 from referee.linear.problem import ONE, ZERO, Column, Problem, Products, Row, Sos, Terms
 from referee.linear.violation import Kind, Violation
 
@@ -40,7 +40,7 @@ def objective_radius(problem: Problem, point: Vector) -> mpq:
 
 def is_feasible(problem: Problem, point: list[mpq], deadline: Deadline = NEVER) -> bool:
     """Whether every constraint holds exactly."""
-    return next(_Check(problem, Vector.exact(point), ZERO).violations(deadline), None) is None
+    return next(_Check(problem, Vector.exact(point), ZERO, deadline).violations(), None) is None
 
 
 def violations(
@@ -54,49 +54,88 @@ def assess(
     problem: Problem, point: Vector, tolerance: mpq, deadline: Deadline = NEVER
 ) -> tuple[list[Violation], Violation | None]:
     """The violations, and the worst miss that the tolerance forgives."""
-    check = _Check(problem, point, tolerance)
-    found = sorted(check.violations(deadline), key=lambda violation: -violation.scaled)
+    check = _Check(problem, point, tolerance, deadline)
+    found = sorted(check.violations(), key=lambda violation: -violation.scaled)
     return found, check.forgiven
 
 
 class _Point:
-    """Values, and the same as integers over one denominator unless that would be huge."""
+    """Sums rows at some values. Packed rows are summed all at once, in whole numbers."""
 
-    def __init__(self, values: list[mpq]) -> None:
+    def __init__(self, values: list[mpq], deadline: Deadline) -> None:
         self.values = values
-        self.denominator = 1
-        self.numerators: list[int] | None = None
-        for denominator in {value.denominator for value in values}:
-            self.denominator = lcm(self.denominator, int(denominator))
-            if self.denominator > _LARGEST_DENOMINATOR:
-                return
-        common = mpq(self.denominator)
-        self.numerators = [int(value * common) if value else 0 for value in values]
+        self._deadline = deadline
+        self._matrix: PackedMatrix | None = None
+        self._sums: list[Sum] = []
+        self._denominator = mpz(1)
 
     def sums(self, row: Row) -> tuple[mpq, mpq]:
         """The row's activity, and the sum of its positive terms."""
-        if row.packed is None or row.products or self.numerators is None:
+        if row.packed is not None and self._matrix is None:
+            self._sum_all(row.packed)
+        if row.packed is not self._matrix or not self._sums or row.products:
             positive, negative = _sums(row.terms, row.products, self.values)
             return positive + negative, positive
-        above, below, denominator = row.packed.sums(self.numerators)
-        denominator *= self.denominator
-        return mpq(above + below, denominator), mpq(above, denominator)
+        total, denominator = self._sums[row.place], self._denominator
+        return mpq(total.positive + total.negative, denominator), mpq(total.positive, denominator)
+
+    def size(self, row: Row) -> mpq:
+        """The sum of the magnitudes of the row's terms."""
+        value, positive = self.sums(row)
+        return 2 * positive - value
+
+    def _sum_all(self, matrix: PackedMatrix) -> None:
+        self._matrix = matrix
+        common = mpz(1)
+        for denominator in {value.denominator for value in self.values}:
+            common = lcm(common, denominator)
+            if common > _LARGEST_DENOMINATOR:
+                return
+        numerators = [int(v.numerator * (common // v.denominator)) if v else 0 for v in self.values]
+        self._sums = matrix.sums(numerators, self._deadline)
+        self._denominator = common * matrix.denominator
+
+
+class _Whole:
+    """The integer columns of a printed point."""
+
+    def __init__(self, problem: Problem, point: Vector, deadline: Deadline) -> None:
+        columns = problem.columns
+        rounded = [
+            nearest_integer(point.values[j]) if columns[j].integer else ZERO
+            for j in range(len(columns))
+        ]
+        self.rounded = _Point(rounded, deadline)
+        self.lost_units = _Point([r if r > _HALF else ZERO for r in point.radii], deadline)
+        """The radii of those that were printed without their last digits."""
+        self._others = _Point([ZERO if column.integer else ONE for column in columns], deadline)
+
+    def spans(self, row: Row) -> bool:
+        """Whether the row has no other columns."""
+        others = self._others.values
+        if any(others[i] or others[j] for i, j in row.products or ()):
+            return False
+        return not self._others.size(row)
 
 
 class _Check:
-    def __init__(self, problem: Problem, point: Vector, tolerance: mpq) -> None:
+    def __init__(self, problem: Problem, point: Vector, tolerance: mpq, deadline: Deadline) -> None:
         if len(point.values) != len(problem.columns):
             raise ValueError("the point needs one value for each column")
         self.problem = problem
         self.printed = point
         self.values = point.values
         self.tolerance = tolerance
-        self.point = _Point(point.values)
-        self.rounded: _Point | None = None
+        self.deadline = deadline
+        self.point = _Point(point.values, deadline)
+        self.radii = _Point(point.radii, deadline)
+        self.whole = (
+            _Whole(problem, point, deadline) if tolerance and problem.has_integers() else None
+        )
         self.forgiven: Violation | None = None
 
-    def violations(self, deadline: Deadline) -> Iterator[Violation]:
-        columns, rows = self.problem.columns, self.problem.rows
+    def violations(self) -> Iterator[Violation]:
+        columns, rows, deadline = self.problem.columns, self.problem.rows, self.deadline
         for index in range(len(columns)):
             if index % 4096 == 0:
                 deadline.check()
@@ -165,50 +204,23 @@ class _Check:
             scale = max(ONE, abs(limit), positive)
             violation = Violation(Kind.ROW, index, row.name, row.line, value, limit, scale)
             if not self._tolerates(violation):
-                reach = _reach(row.terms, row.products, self.printed)
+                reach = _row_reach(row, self.values, self.radii)
                 violation.explained = self._within(violation, scale, reach)
                 return violation
-        if self.tolerance and self._has_only_integers(row):
-            return self._rounded_row(index, row)
-        return None
+        if self.whole is None or not self.whole.spans(row):
+            return None
+        return self._rounded_row(index, row, self.whole)
 
-    def _has_only_integers(self, row: Row) -> bool:
-        columns = self.problem.columns
-        for i, j in row.products or ():
-            if not (columns[i].integer and columns[j].integer):
-                return False
-        if row.packed is None:
-            return all(columns[j].integer or not value for j, value in row.terms.items())
-        packed = row.packed
-        return all(
-            columns[packed.columns[k]].integer or packed.is_zero(k)
-            for k in range(len(packed.columns))
-        )
-
-    def _rounded_row(self, index: int, row: Row) -> Violation | None:
+    def _rounded_row(self, index: int, row: Row, whole: _Whole) -> Violation | None:
         """Whole numbers carry no rounding error, so their size earns the row no allowance."""
-        if self.rounded is None:
-            self.rounded = _Point(
-                [v if v.denominator == 1 else nearest_integer(v) for v in self.values]
-            )
-        value, _ = self.rounded.sums(row)
+        value, _ = whole.rounded.sums(row)
         limit = _missed(value, row.lower, row.upper)
         if limit is None:
             return None
         scale = max(ONE, abs(limit))
         violation = Violation(Kind.ROUNDED_ROW, index, row.name, row.line, value, limit, scale)
-        return None if self._within(violation, scale, self._lost_units(row)) else violation
-
-    def _lost_units(self, row: Row) -> mpq:
-        """How far the row moves with those integers that were printed without their last digits."""
-        radii = self.printed.radii
-        terms = {j: value for j, value in row.terms.items() if radii[j] > _HALF}
-        products = {
-            (i, j): value
-            for (i, j), value in (row.products or {}).items()
-            if max(radii[i], radii[j]) > _HALF
-        }
-        return _reach(terms, products, self.printed)
+        reach = _row_reach(row, self.values, whole.lost_units)
+        return None if self._within(violation, scale, reach) else violation
 
     def _sos(self, index: int, sos: Sos) -> Violation | None:
         """The miss is the largest member outside the best choice of neighbours."""
@@ -227,6 +239,12 @@ def _missed(value: mpq, lower: mpq | None, upper: mpq | None) -> mpq | None:
     if lower is not None and value < lower:
         return upper if upper is not None and value - upper > lower - value else lower
     return upper if upper is not None and value > upper else None
+
+
+def _row_reach(row: Row, values: list[mpq], radii: _Point) -> mpq:
+    if row.products:
+        return _reach(row.terms, row.products, Vector(values, radii.values))
+    return radii.size(row)
 
 
 def _costs(problem: Problem) -> Terms:

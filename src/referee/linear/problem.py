@@ -5,7 +5,7 @@ from typing import Final
 from gmpy2 import mpq
 
 from referee.linear.conventions import Corner
-from referee.linear.numbers import scaled
+from referee.linear.packed import PackedMatrix
 
 ZERO: Final = mpq(0)
 ONE: Final = mpq(1)
@@ -51,71 +51,6 @@ class Column:
         )
 
 
-# A packed decimal is the int `mantissa * PLACES + places`, worth `mantissa / 10**places`.
-PLACES: Final = 64
-_POWERS: Final[list[int]] = [10**places for places in range(PLACES)]
-
-
-def pack(mantissa: int, exponent: int) -> int | None:
-    """`mantissa * 10**exponent` as a packed decimal, if it has that form."""
-    if abs(exponent) >= PLACES:
-        return None
-    if exponent > 0:
-        return mantissa * _POWERS[exponent] * PLACES
-    return mantissa * PLACES - exponent
-
-
-def unpack(packed: int) -> mpq:
-    return scaled(packed // PLACES, -(packed % PLACES))
-
-
-class PackedTerms:
-    """A row's terms as a file gives them: increasing columns, each with a packed decimal.
-
-    They take a fifth of the memory of `Terms`, and are summed without reducing any fraction.
-    """
-
-    __slots__ = ("columns", "decimals", "last_column")
-
-    def __init__(self) -> None:
-        self.columns: list[int] = []
-        self.decimals: list[int] = []
-        self.last_column = -1
-
-    def append(self, column: int, packed: int) -> None:
-        self.columns.append(column)
-        self.decimals.append(packed)
-        self.last_column = column
-
-    def unpacked(self) -> Terms:
-        values = {packed: unpack(packed) for packed in set(self.decimals)}
-        return {self.columns[k]: values[self.decimals[k]] for k in range(len(self.columns))}
-
-    def is_zero(self, k: int) -> bool:
-        return self.decimals[k] // PLACES == 0
-
-    def sums(self, point: list[int]) -> tuple[int, int, int]:
-        """The sums of the positive and of the negative terms, and the denominator of both."""
-        positive = negative = places = 0
-        for k in range(len(self.columns)):
-            value = point[self.columns[k]]
-            if value == 0:
-                continue
-            packed = self.decimals[k]
-            missing = places - packed % PLACES
-            if missing < 0:
-                positive *= _POWERS[-missing]
-                negative *= _POWERS[-missing]
-                places -= missing
-                missing = 0
-            term = packed // PLACES * _POWERS[missing] * value
-            if term > 0:
-                positive += term
-            else:
-                negative += term
-        return positive, negative, _POWERS[places]
-
-
 class Row:
     """`lower <= terms + products <= upper`.
 
@@ -123,7 +58,17 @@ class Row:
     `line` is where the problem's file declares the row, or 0.
     """
 
-    __slots__ = ("_terms", "indicator", "line", "lower", "name", "packed", "products", "upper")
+    __slots__ = (
+        "_terms",
+        "indicator",
+        "line",
+        "lower",
+        "name",
+        "packed",
+        "place",
+        "products",
+        "upper",
+    )
 
     def __init__(
         self,
@@ -137,8 +82,9 @@ class Row:
     ) -> None:
         self.name = name
         self._terms = terms
-        self.packed: PackedTerms | None = None
-        """Where a reader has left the terms, until `terms` is first used."""
+        self.packed: PackedMatrix | None = None
+        """Where a reader has left the terms, in the row `place`, until `terms` is first used."""
+        self.place = 0
         self.lower = lower
         self.upper = upper
         self.products = products
@@ -148,7 +94,7 @@ class Row:
     @property
     def terms(self) -> Terms:
         if self.packed is not None:
-            self._terms = self.packed.unpacked()
+            self._terms = self.packed.terms(self.place)
             self.packed = None
         return self._terms
 

@@ -5,13 +5,14 @@ from typing import Final
 from gmpy2 import mpq
 
 from referee.linear.conventions import UNREMARKED, Corner
-from referee.linear.numbers import parse_number, quoted, why_no_number
+from referee.linear.numbers import parse_number, quoted, scaled, why_no_number
 from referee.linear.problem import ZERO, Column, Problem, Products, Row, Sos
 from referee.source import Source
 from referee.verdict import InputError
 
 INFINITY: Final = mpq(10**20)
-TINY: Final = mpq(1, 10**9)
+TINY_EXPONENT: Final = -9
+_TINY: Final = scaled(1, TINY_EXPONENT)
 CACHE_SIZE: Final = 1 << 16
 _INFINITY_WORDS: Final = frozenset({"inf", "infinity"})
 
@@ -60,7 +61,7 @@ class Builder:
 
     def limit(self, text: str) -> mpq | float:
         """A bound or a side. The only floats are the two infinities."""
-        if is_infinity(text):
+        if text not in self._numbers and is_infinity(text):
             return float("-inf" if text.startswith("-") else "inf")
         value = self.number(text)
         if abs(value) < INFINITY or self.meet(Corner.HUGE_LIMIT):
@@ -96,7 +97,7 @@ class Builder:
         return index
 
     def drops(self, coefficient: mpq) -> bool:
-        return bool(coefficient) and abs(coefficient) <= TINY and self.meet(Corner.TINY_COEFFICIENT)
+        return bool(ZERO < abs(coefficient) <= _TINY) and self.meet(Corner.TINY_COEFFICIENT)
 
     def add_member(self, sos: Sos, column: int, weight: mpq) -> None:
         if column in sos.weights:

@@ -53,6 +53,7 @@ class _Reader:
         self.bounds = Bounds(builder)
         self.extensions = Extensions(builder, self.matrix)
         self.section = ""
+        self.in_free_columns = False
         self.sense_given = False
         self.sense_comment = 0
         self.first_sets: dict[str, str] = {}
@@ -73,8 +74,8 @@ class _Reader:
         fields = line.split()
         if not fields:
             return
-        indented = line.startswith((" ", "\t"))
-        if indented and len(fields) > 2 and not self.fixed and self.section == "COLUMNS":
+        indented = line.startswith(" ") or line.startswith("\t")
+        if self.in_free_columns and indented and len(fields) > 2:
             self.matrix.entries(fields)
         elif line.startswith("*"):
             self._comment(line)
@@ -125,6 +126,7 @@ class _Reader:
         elif self.matrix.closed and (word in _ROW_SECTIONS or word == "OBJNAME"):
             raise builder.error(f"{word} must come before COLUMNS")
         self.section = "OBJSENSE" if word == "OBJSENS" else word
+        self.in_free_columns = word == "COLUMNS" and not self.fixed
         if word == "NAME":
             builder.problem.name = rest
         elif word in _QUADRATIC_SECTIONS:
@@ -190,8 +192,7 @@ class _Reader:
         counts = counts or builder.meet(Corner.SECOND_SET)
         values = self.sides if self.section == "RHS" else self.ranges
         for k in range(named, len(fields), 2):
-            name = fields[k]
-            self.matrix.require_row(name)
+            name = self.matrix.declared(fields[k]).row.name
             is_constant = name == self.matrix.objective
             value = builder.number(fields[k + 1]) if is_constant else builder.limit(fields[k + 1])
             if not counts or (name in values and builder.meet(Corner.REPEATED_VALUE)):
@@ -207,9 +208,10 @@ class _Reader:
         if self.sense_comment and not self.sense_given:
             builder.line = self.sense_comment
             builder.problem.maximize = builder.meet(Corner.SENSE_COMMENT)
-        for row in builder.problem.rows:
-            builder.line = row.line
-            self._set_sides(row, self.matrix.kinds[row.name])
+        for declared in self.matrix.rows.values():
+            if declared.kind != "N":
+                builder.line = declared.row.line
+                self._set_sides(declared.row, declared.kind)
         self.bounds.finish(self.matrix.marked)
         builder.line = end
 

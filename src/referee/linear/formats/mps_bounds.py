@@ -77,7 +77,7 @@ class Bounds:
         if kind in ("BV", "LI", "UI", "SI"):
             column.integer = True
 
-    def finish(self, marked: set[int]) -> None:
+    def finish(self, marked: list[int]) -> None:
         """Settle the bounds that no card set. The `marked` columns stood between markers."""
         builder = self.builder
         columns = builder.problem.columns
@@ -87,7 +87,7 @@ class Bounds:
                 builder.line = line
                 if builder.meet(Corner.NEGATIVE_UPPER):
                     column.lower = None
-        for index in sorted(marked):
+        for index in marked:
             if index in self._upper_lines:
                 continue
             if index in self._lower_lines:

@@ -68,7 +68,7 @@ class Extensions:
         builder.set_indicator(row, column, builder.number(fields[3]))
 
     def _constraint(self, name: str) -> Row:
-        row = self.matrix.rows.get(name)
-        if row is None:
+        declared = self.matrix.rows.get(name)
+        if declared is None or declared.kind == "N":
             raise self.builder.error(f"there is no constraint {quoted(name)}")
-        return row
+        return declared.row

@@ -3,27 +3,39 @@
 from gmpy2 import mpq
 
 from referee.linear.conventions import Corner
-from referee.linear.formats.builder import CACHE_SIZE, Builder
+from referee.linear.formats.builder import CACHE_SIZE, TINY_EXPONENT, Builder
 from referee.linear.numbers import quoted, split_decimal
-from referee.linear.problem import ZERO, PackedTerms, Row, pack
+from referee.linear.packed import POWERS, PackedMatrix, pack
+from referee.linear.problem import ZERO, Row
+
+
+class Declared:
+    """A line of ROWS. `place` is its row in the matrix, or -1 for an N row."""
+
+    __slots__ = ("kind", "last_column", "place", "row")
+
+    def __init__(self, kind: str, row: Row, place: int) -> None:
+        self.kind = kind
+        self.row = row
+        self.place = place
+        self.last_column = -1
 
 
 class Matrix:
     def __init__(self, builder: Builder) -> None:
         self.builder = builder
-        self.kinds: dict[str, str] = {}
-        self.rows: dict[str, Row] = {}
+        self.rows: dict[str, Declared] = {}
         self.objective = ""
         self.closed = False
         self.column_name = ""
-        self.marked: set[int] = set()
+        self.marked: list[int] = []
         self._named_objective = ""
         self._free_rows: dict[str, int] = {}
         self._column = -1
-        self._revisited = False
         self._in_integers = False
-        self._costed: set[int] = set()
-        self._packed: dict[str, int] = {}
+        # None once the file has shown something that the packed form cannot hold.
+        self._packed: PackedMatrix | None = PackedMatrix()
+        self._decimals: dict[str, int] = {}
 
     def name_objective(self, fields: list[str]) -> None:
         self._named_objective = " ".join(fields)
@@ -38,16 +50,16 @@ class Matrix:
         if kind not in ("N", "L", "G", "E"):
             raise builder.error(f"{quoted(fields[0])} is not a row type: N, L, G or E")
         name = fields[1]
-        if name in self.kinds:
+        if name in self.rows:
             raise builder.error(f"row {quoted(name)} is declared twice")
-        self.kinds[name] = kind
-        if kind == "N":
-            self._free_rows[name] = len(self.rows)
-            return
         row = Row(name, {}, line=builder.line)
-        row.packed = PackedTerms()
-        self.rows[name] = row
-        builder.problem.rows.append(row)
+        if kind == "N":
+            self._free_rows[name] = len(builder.problem.rows)
+        else:
+            assert self._packed is not None
+            row.packed, row.place = self._packed, self._packed.add_row()
+            builder.problem.rows.append(row)
+        self.rows[name] = Declared(kind, row, -1 if kind == "N" else row.place)
 
     def close_rows(self) -> None:
         """Choose the objective, now that all rows are known."""
@@ -55,7 +67,7 @@ class Matrix:
             return
         self.closed = True
         problem = self.builder.problem
-        if not self.kinds:
+        if not self.rows:
             raise self.builder.error("no ROWS section declares a row before this line")
         self.objective = self._named_objective or next(iter(self._free_rows), "")
         if not self.objective:
@@ -66,14 +78,16 @@ class Matrix:
         problem.objective_place = self._free_rows[self.objective]
         problem.free_rows = [name for name in self._free_rows if name != self.objective]
 
-    def require_row(self, name: str) -> None:
-        if name not in self.kinds:
+    def declared(self, name: str) -> Declared:
+        declared = self.rows.get(name)
+        if declared is None:
             raise self.builder.error(f"there is no row {quoted(name)}")
+        return declared
 
     def without_comment(self, fields: list[str]) -> list[str]:
         """A dollar sign where a row's name is due starts a comment."""
         for k in range(2, len(fields)):
-            if fields[k].startswith("$") and fields[k] not in self.kinds:
+            if fields[k].startswith("$") and fields[k] not in self.rows:
                 return fields[:k]
         return fields
 
@@ -82,14 +96,14 @@ class Matrix:
             fields = self.without_comment(fields)
             if len(fields) != 3 and len(fields) != 5:
                 raise self.builder.error("expected a column, then one or two rows with values")
-        row = self.rows.get(fields[1])
-        if row is None and fields[1] not in self.kinds and self._marker(fields):
+        declared = self.rows.get(fields[1])
+        if declared is None and self._marker(fields):
             return
         if fields[0] != self.column_name:
             self._open_column(fields[0])
-        self._entry(row, fields[1], fields[2])
+        self._entry(self.declared(fields[1]) if declared is None else declared, fields[2])
         if len(fields) == 5:
-            self._entry(self.rows.get(fields[3]), fields[3], fields[4])
+            self._entry(self.declared(fields[3]), fields[4])
 
     def _marker(self, fields: list[str]) -> bool:
         if fields[1].strip("'\"").upper() != "MARKER":
@@ -105,46 +119,52 @@ class Matrix:
         count = len(builder.places)
         self.column_name = name
         self._column = builder.declare_column(name)
-        self._revisited = self._column < count
-        if self._revisited:
+        if self._column < count:
             builder.meet(Corner.SPLIT_COLUMN)
+            self._packed = None
+        if self._packed is not None:
+            self._packed.add_column()
         if self._in_integers:
             builder.problem.columns[self._column].integer = True
-            self.marked.add(self._column)
+            self.marked.append(self._column)
 
-    def _entry(self, row: Row | None, name: str, text: str) -> None:
-        if row is None:
-            self.require_row(name)
-            value = self.builder.number(text)
-            if name == self.objective:
-                self._add_cost(value)
+    def _entry(self, declared: Declared, text: str) -> None:
+        if declared.place < 0:
+            self._add_cost(declared.row.name, self.builder.number(text))
             return
-        terms = row.packed
-        if terms is not None and not self._revisited and terms.last_column < self._column:
-            packed = self._packed.get(text)
-            if packed is None:
-                packed = self._pack(text)
-            if packed is not None:
-                terms.append(self._column, packed)
+        if self._packed is not None and declared.last_column < self._column:
+            declared.last_column = self._column
+            decimal = self._decimals.get(text)
+            if decimal is None:
+                decimal = self._decimal(text)
+            if decimal is not None:
+                self._packed.append(declared.place, decimal)
                 return
-        self._add_term(row, self.builder.number(text))
+        self._packed = None
+        self._add_term(declared.row, self.builder.number(text))
 
-    def _pack(self, text: str) -> int | None:
-        """None for any number that needs a closer look."""
-        parts = split_decimal(text, self.builder.max_exponent)
+    def _decimal(self, text: str) -> int | None:
+        """The number as a packed decimal; None if it has no such form or is read another way."""
+        builder = self.builder
+        parts = split_decimal(text, builder.max_exponent)
         if parts is None or "D" in text or "d" in text:
             return None
-        packed = pack(parts[0], parts[1])
-        if packed is None or (parts[1] <= -9 and 0 < abs(parts[0]) <= 10 ** (-9 - parts[1])):
+        mantissa, exponent = parts
+        decimal = pack(mantissa, exponent)
+        if decimal is None:
             return None
-        if len(self._packed) < CACHE_SIZE:
-            self._packed[text] = packed
-        return packed
+        is_tiny = exponent <= TINY_EXPONENT and abs(mantissa) <= POWERS[TINY_EXPONENT - exponent]
+        if is_tiny and builder.drops(builder.number(text)):
+            return None
+        if len(self._decimals) < CACHE_SIZE:
+            self._decimals[text] = decimal
+        return decimal
 
-    def _add_cost(self, value: mpq) -> None:
+    def _add_cost(self, row: str, value: mpq) -> None:
+        if row != self.objective:
+            return
         column = self.builder.problem.columns[self._column]
-        if self._column not in self._costed:
-            self._costed.add(self._column)
+        if not column.cost:
             column.cost = value
         elif not self.builder.meet(Corner.REPEATED_COEFFICIENT):
             column.cost += value
