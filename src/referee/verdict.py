@@ -43,6 +43,7 @@ class Reason(StrEnum):
     UNSUPPORTED = "unsupported"
     TIME_LIMIT = "time-limit"
     MEMORY_LIMIT = "memory-limit"
+    STEP_LIMIT = "step-limit"
 
     SOLVER_TIMEOUT = "solver-timeout"
     SOLVER_MEMORY = "solver-memory"

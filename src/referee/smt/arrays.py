@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Final
 
-from referee.smt.values import Inexact
+from referee.smt.values import Inexact, is_exact
 
 _BRANCH_BITS: Final = 3
 _BRANCHES: Final = 8
@@ -69,6 +69,11 @@ class Array(Inexact):
         self.base = base
         self.entries = entries
 
+    def stored(self, index: Any, element: Any) -> "Array":
+        if is_exact(index):
+            return Array(self.base, self.entries.updated(index, element))
+        return Array(Stored(self, index, element), NO_ENTRIES)
+
 
 class Constant:
     def __init__(self, element: Any) -> None:
@@ -76,7 +81,7 @@ class Constant:
 
 
 class Computed:
-    """A `lambda` that is no finite table."""
+    """A `lambda`."""
 
     def __init__(self, element_at: Callable[[Any], Any]) -> None:
         self.element_at = element_at

@@ -6,7 +6,7 @@ from referee.smt.arrays import NO_ENTRIES, Array, Computed, Constant, Stored, as
 from referee.smt.sorts import ARRAY, Sort
 from referee.smt.terms import Op, Term
 from referee.smt.theories.datatypes import field_sorts
-from referee.smt.values import Context, Data, Language, Open, is_exact
+from referee.smt.values import Context, Data, Language, Open, Probe, is_exact
 
 _READ = Op("select")
 
@@ -49,8 +49,10 @@ class _Comparison:
 
     def _may_be_equal(self, left: Any, right: Any, sort: Sort) -> bool:
         if sort.symbol is ARRAY:
-            self._compare_arrays(as_array(left), as_array(right), sort)
-        elif isinstance(left, Open) or isinstance(right, Open):
+            return self._compare_arrays(as_array(left), as_array(right), sort)
+        if _sets_apart(left, right) or _sets_apart(right, left):
+            return False
+        if isinstance(left, Open) or isinstance(right, Open):
             self.doubt = left if isinstance(left, Open) else right
         elif isinstance(left, Data) and isinstance(right, Data):
             if left.constructor is not right.constructor:
@@ -66,30 +68,45 @@ class _Comparison:
             self._give_up("equality in a polymorphic definition")
         return True
 
-    def _compare_arrays(self, left: Array, right: Array, sort: Sort) -> None:
-        index_sort, element_sort = sort.args
+    def _compare_arrays(self, left: Array, right: Array, sort: Sort) -> bool:
+        """Whether the arrays may be equal."""
         if left.base is right.base:
             # Entries that both share agree, and so does everything that neither has.
             self._compare_at(left.entries.keys_apart_from(right.entries), left, right, sort)
-            return
+            return True
         indices: list[Any] = []
         left_base, right_base = _unstack(left, indices), _unstack(right, indices)
+        elsewhere: Any = True
+        if isinstance(left_base, Computed) or isinstance(right_base, Computed):
+            everywhere = self.context.values_of(sort.args[0])
+            if everywhere:
+                self._compare_at(everywhere, left, right, sort)
+                return True
+        if left_base is not right_base:
+            elsewhere = self._compare_bases(left_base, right_base, sort, indices)
         indices = list(dict.fromkeys(indices))
         self._compare_at(indices, left, right, sort)
-        if left_base is right_base:
-            return
-        uncovered = self._has_other_index(indices, index_sort)
-        if uncovered is False:
-            return
-        if isinstance(left_base, Constant) and isinstance(right_base, Constant):
-            if uncovered is True:
-                self.pending.append((left_base.element, right_base.element, element_sort))
-            elif self._nested(left_base.element, right_base.element, element_sort) is not True:
-                self.doubt = uncovered
-        elif isinstance(left_base, Open) or isinstance(right_base, Open):
-            self.doubt = left_base if isinstance(left_base, Open) else right_base
-        else:
-            self._give_up("equality of arrays that are given by a formula")
+        if elsewhere is True:
+            return True
+        uncovered = self._has_other_index(indices, sort.args[0])
+        if uncovered is True and elsewhere is False:
+            return False
+        if uncovered is not False:
+            self.doubt = uncovered if elsewhere is False else elsewhere
+        return True
+
+    def _compare_bases(self, left: object, right: object, sort: Sort, indices: list[Any]) -> Any:
+        """Whether two bases agree, except at the indices that this adds to `indices`."""
+        if isinstance(left, Open) or isinstance(right, Open):
+            return left if isinstance(left, Open) else right
+        probe = Probe(Term(_READ, [], sort.args[0]))
+        here, there = (
+            self.read(as_array(left), probe, sort),
+            self.read(as_array(right), probe, sort),
+        )
+        same = self._nested(here, there, sort.args[1])
+        indices.extend(probe.compared)
+        return same
 
     def _compare_at(self, indices: list[Any], left: Array, right: Array, sort: Sort) -> None:
         for index in indices:
@@ -161,6 +178,13 @@ class _Comparison:
 
     def _give_up(self, what: str) -> None:
         self.doubt = self._cannot(what)
+
+
+def _sets_apart(probe: object, value: object) -> bool:
+    if not isinstance(probe, Probe) or not is_exact(value):
+        return False
+    probe.compared[value] = None
+    return True
 
 
 def _unstack(array: Array, indices: list[Any]) -> object:

@@ -110,6 +110,16 @@ class Tokens:
                 depth -= 1
         return taken
 
+    def skip_list(self) -> None:
+        """Like `rest_of_list`, but keep nothing."""
+        depth = 1
+        while depth:
+            token = self.take()
+            if token == "(":
+                depth += 1
+            elif token == ")":
+                depth -= 1
+
     def position(self) -> int:
         return self._start << _INDEX_BITS | self._index
 

@@ -164,7 +164,7 @@ class Names(SortReader):
         if is_numeral(digits):
             return literal(sign * self.integer(digits), self.numeral_sort())
         if is_numeral(digits[:1]):
-            return literal(sign * self._fraction(digits), REAL)
+            return literal(sign * self.fraction(digits), REAL)
         return core.CONSTANTS.get(token)
 
     def numeral_sort(self) -> Sort:
@@ -175,7 +175,7 @@ class Names(SortReader):
 
         return parse_literal(token)
 
-    def _fraction(self, text: str) -> Any:
+    def fraction(self, text: str) -> Any:
         self.admit_digits(text)
         if is_numeral(text.replace(".", "", 1)):
             return parse_decimal(text)

@@ -119,7 +119,9 @@ class Reader(Names):
         return name if name and self.scope.symbols.get(name) is term else ""
 
 
-_KEYWORDS: Final = frozenset(("let", "_", "as", "!", "match", "forall", "exists", "lambda", *ALGEBRAIC))
+_KEYWORDS: Final = frozenset(
+    ("let", "_", "as", "!", "match", "forall", "exists", "lambda", *ALGEBRAIC)
+)
 
 
 class _Application(_Form):

@@ -53,6 +53,12 @@ class Script:
         self.exited = False
         self._reader = Reader(Tokens(source.read(), source.deadline), self.scope, source.limits)
 
+    @property
+    def line(self) -> int:
+        """Where reading has got to."""
+        tokens = self._reader.tokens
+        return tokens.line(tokens.position())
+
     def queries(self) -> Iterator[Query]:
         """Run the remaining commands.
 
@@ -78,10 +84,12 @@ class Script:
                 if query is not None:
                     return query
         except Malformed as error:
-            raise self.source.error(tokens.line(tokens.position()), str(error)) from None
+            raise self.source.error(self.line, str(error)) from None
         except Unsupported as unsupported:
-            where = f"{self.source.name}:{tokens.line(tokens.position())}"
-            raise Undecided(f"{where}: {unsupported} is not supported", Reason.UNSUPPORTED) from None
+            where = f"{self.source.name}:{self.line}"
+            raise Undecided(
+                f"{where}: {unsupported} is not supported", Reason.UNSUPPORTED
+            ) from None
         return None
 
     def _run_command(self) -> Query | None:

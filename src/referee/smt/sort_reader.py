@@ -109,7 +109,7 @@ class SortReader:
             return self.parameters[name]
         meaning = self.scope.sorts.get(name)
         if meaning is None:
-            return self._builtin(name, args)
+            return self.builtin_sort(name, args)
         if isinstance(meaning, Foreign):
             raise Unsupported(meaning.what)
         if not isinstance(meaning, Alias):
@@ -119,7 +119,7 @@ class SortReader:
         bindings = dict(zip(meaning.parameters, args, strict=True))
         return sorts.substitute(meaning.sort, bindings) if args else meaning.sort
 
-    def _builtin(self, name: str, args: list[Sort]) -> Sort:
+    def builtin_sort(self, name: str, args: list[Sort]) -> Sort:
         if name in ("Array", "->") and len(args) >= 2:
             sort = args.pop()
             while args:

@@ -175,7 +175,7 @@ class Function(Ranked):
 
 
 class Opaque(Op):
-    """An assertion that uses an unsupported extension, which `name` describes."""
+    """A term that uses an unsupported extension, which `name` describes."""
 
 
 class _ToReal(Op):

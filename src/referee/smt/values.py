@@ -30,6 +30,17 @@ class Open(Inexact):
         """On a cause: what we cannot evaluate. Empty where the model is to blame."""
         self.choices: list[Any] | None = None
         """On a cause: the only results that the standard permits."""
+        self.assumed: Any = None
+        """The value that it is taken to have for now."""
+
+
+class Probe(Open):
+    """Stands for every value that is not among those that it has been compared with."""
+
+    def __init__(self, term: Term) -> None:
+        super().__init__(term, [], None)
+        self.unsupported = "equality of arrays that are given by a formula"
+        self.compared: dict[Any, None] = {}
 
 
 class Unspecified:
@@ -96,4 +107,8 @@ class Context:
 
     def size_of(self, sort: Sort) -> int:
         """How many values the sort has, up to `domains.MANY`; 0 where that is not known."""
+        raise NotImplementedError
+
+    def values_of(self, sort: Sort) -> list[Any]:
+        """Every value of a small sort, and none of any other."""
         raise NotImplementedError

@@ -55,7 +55,7 @@ def _divisibility(op: Op, args: list[Term]) -> Sort:
     return signature(INT, BOOL)(op, args)
 
 
-def _admit(bits: int, context: Context) -> None:
+def admit(bits: int, context: Context) -> None:
     if bits > _LONG_BITS:
         context.deadline.check()
         if bits * 3 > context.limits.max_digits * 10:
@@ -69,7 +69,7 @@ def _sum(term: Term, values: list[Any], context: Context) -> Any:
     if cause is not None:
         return context.unknown(term, values, cause)
     total = normal(sum(values))
-    _admit(bit_size(total), context)
+    admit(bit_size(total), context)
     return total
 
 
@@ -79,7 +79,7 @@ def _difference(term: Term, values: list[Any], context: Context) -> Any:
         cancels = len(values) == 2 and values[0] is values[1]
         return 0 if cancels else context.unknown(term, values, cause)
     total = -values[0] if len(values) == 1 else normal(values[0] - sum(values[1:]))
-    _admit(bit_size(total), context)
+    admit(bit_size(total), context)
     return total
 
 
@@ -91,7 +91,7 @@ def _product(term: Term, values: list[Any], context: Context) -> Any:
         return context.unknown(term, values, cause)
     total = values[0]
     for index in range(1, len(values)):
-        _admit(bit_size(total) + bit_size(values[index]), context)
+        admit(bit_size(total) + bit_size(values[index]), context)
         total = total * values[index]
     return normal(total)
 
@@ -102,7 +102,7 @@ def _ratio(term: Term, values: list[Any], context: Context) -> Any:
         return context.unknown(term, values, cause)
     if values[1] == 0:
         return Unspecified()
-    _admit(bit_size(values[0]) + bit_size(values[1]), context)
+    admit(bit_size(values[0]) + bit_size(values[1]), context)
     return quotient(values[0], values[1])
 
 
@@ -115,7 +115,7 @@ def _power(term: Term, values: list[Any], context: Context) -> Any:
     if not isinstance(exponent, int) or exponent < 0 or (exponent == 0 and base == 0):
         return context.unsupported(term, values, "a power whose exponent is not a positive integer")
     if base not in (0, 1, -1):
-        _admit(max(bit_size(base), 1) * exponent, context)
+        admit(max(bit_size(base), 1) * exponent, context)
     return normal(base**exponent)
 
 

@@ -2,13 +2,13 @@
 
 from typing import Any, Final
 
-from referee.smt.arrays import NO_ENTRIES, Array, Constant, Stored, as_array
+from referee.smt.arrays import NO_ENTRIES, Array, Constant, as_array
 from referee.smt.equality import select
 from referee.smt.errors import IllFormed, Unsupported
 from referee.smt.operators import ANY_NUMBER, Aware, count
 from referee.smt.sorts import ARRAY, Sort
 from referee.smt.terms import Op, Ranked, Term, abstraction, coerce, variable
-from referee.smt.values import Context, is_exact
+from referee.smt.values import Context
 
 
 def _array_sort(op: Op, args: list[Term]) -> Sort:
@@ -37,10 +37,7 @@ def _ascribed_only(op: Op, args: list[Term]) -> Sort:
 
 
 def _store(term: Term, values: list[Any], context: Context) -> Any:
-    array, index, element = as_array(values[0]), values[1], values[2]
-    if is_exact(index):
-        return Array(array.base, array.entries.updated(index, element))
-    return Array(Stored(array, index, element), NO_ENTRIES)
+    return as_array(values[0]).stored(values[1], values[2])
 
 
 def _select(term: Term, values: list[Any], context: Context) -> Any:

@@ -29,7 +29,7 @@ from referee.smt.sorts import (
 )
 from referee.smt.terms import Op, Term, coerce
 from referee.smt.theories import floats_arithmetic as ieee
-from referee.smt.theories.arithmetic import _admit as admit
+from referee.smt.theories.arithmetic import admit
 from referee.smt.theories.floats_values import Float, Format, RoundingMode
 from referee.smt.values import Context, Unspecified, first_open
 

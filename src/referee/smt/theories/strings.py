@@ -20,7 +20,7 @@ from referee.smt.operators import (
 from referee.smt.sorts import BOOL, INT, REGLAN, STRING, Sort
 from referee.smt.terms import Op, Term
 from referee.smt.theories import regex_expressions as expressions
-from referee.smt.theories.arithmetic import _admit as admit
+from referee.smt.theories.arithmetic import admit
 from referee.smt.theories.regex import Automaton
 from referee.smt.theories.regex_expressions import MAX_CHARACTER, UNBOUNDED, Regex
 from referee.smt.theories.strings_literals import parse_legacy_literal, parse_literal, quote

@@ -1,0 +1,1 @@
+"""Reads the models and values that solvers print, each in its own way."""

@@ -1,0 +1,257 @@
+"""Reads the entries of a model: first every header, since bodies refer ahead, then the bodies."""
+
+from typing import Final
+
+from referee.smt.declarations import function_header
+from referee.smt.dialects import yices
+from referee.smt.dialects.overrides import overridden
+from referee.smt.dialects.values import ValueReader
+from referee.smt.errors import IllFormed, Malformed, UnknownFunction, Unsupported
+from referee.smt.lexer import Tokens, brief
+from referee.smt.model import Model
+from referee.smt.sorts import UNINTERPRETED, Sort, array
+from referee.smt.terms import Function, Op, Opaque, Term, abstraction, coerce
+
+# The problem's own declarations again, and z3's bound on a universe whose members it has named.
+_SKIPPED: Final = ("declare-sort", "declare-datatype", "declare-datatypes", "define-sort", "forall")
+_TERM: Final = 0
+_TABLE: Final = 1
+_ALIAS: Final = 2
+_GROUPED: Final = 3
+
+
+class _Definition:
+    """A header, and the position and the form of its body."""
+
+    def __init__(self, function: Function, form: int, position: int) -> None:
+        self.function = function
+        self.form = form
+        self.position = position
+        self.symbol: Function | None = None
+        """The problem's symbol that it defines."""
+        self.is_helper = False
+
+
+class ModelReader:
+    """Raises `IllFormed` for a model that has no meaning, and `Malformed` for broken text."""
+
+    def __init__(self, reader: ValueReader, model: Model) -> None:
+        self.reader = reader
+        self.model = model
+        self.strangers: list[str] = []
+        """The names that it defines and the problem lacks."""
+        self.dependent: list[Function] = []
+        """The definitions that use other names, and so might go in a circle."""
+        self.recursive: set[str] = set()
+        self._definitions: list[_Definition] = []
+        self._defined: set[Function] = set()
+        self._misfits: dict[Function, _Definition] = {}
+        self._yices_entries: dict[str, int] = {}
+        self._universe: Sort | None = None
+
+    def read(self, entries: list[int]) -> None:
+        tokens = self.reader.tokens
+        for position in entries:
+            tokens.seek(position)
+            token = tokens.take()
+            if token == "(":
+                self._read_header(tokens.take())
+            else:
+                self._read_universe_comment(token)
+        for symbol, misfit in self._misfits.items():
+            # Beside a definition that fits, it belongs to an earlier symbol of the same name.
+            if symbol not in self._defined:
+                tokens.seek(misfit.position)
+                given, wanted = _rank(misfit.function), _rank(symbol)
+                raise IllFormed(f"{symbol.name} is declared as {wanted} but defined as {given}")
+        for definition in self._definitions:
+            self._read_body(definition)
+
+    def _read_header(self, keyword: str) -> None:
+        reader = self.reader
+        tokens = reader.tokens
+        if keyword in _SKIPPED:
+            return
+        if keyword == "define-funs-rec":
+            self._read_group()
+            return
+        name = tokens.peek()
+        symbol = self._declared(name)
+        if keyword in ("=", "function") and self._is_repeated(keyword + name):
+            return
+        try:
+            if keyword in ("declare-fun", "declare-const"):
+                self._read_member(keyword == "declare-fun")
+            elif keyword == "=":
+                self._read_equation(tokens.symbol(), symbol)
+            elif keyword == "function":
+                function = yices.table_header(reader)
+                self._add(_Definition(function, _TABLE, tokens.position()))
+            elif keyword in ("define-fun", "define-const", "define-fun-rec"):
+                function = function_header(reader, keyword != "define-const")
+                self._add(_Definition(function, _TERM, tokens.position()))
+                if keyword == "define-fun-rec" and function.domain:
+                    self.recursive.add(name)
+            else:
+                raise Malformed(f"expected a definition in the model but found {brief(keyword)}")
+        except Unsupported:
+            # Its symbol is then left open, and that matters only if an assertion needs it.
+            if symbol is not None:
+                raise
+
+    def _read_group(self) -> None:
+        tokens = self.reader.tokens
+        tokens.expect("(")
+        group: list[Function] = []
+        while not tokens.closes():
+            tokens.expect("(")
+            group.append(function_header(self.reader))
+            tokens.expect(")")
+        tokens.expect("(")
+        for function in group:
+            self.recursive.add(function.name)
+            self._add(_Definition(function, _GROUPED, tokens.position()))
+            tokens.expression()
+
+    def _is_repeated(self, key: str) -> bool:
+        """Yices has no brackets around a model, so one that is printed twice runs together."""
+        tokens = self.reader.tokens
+        here = tokens.position()
+        first = self._yices_entries.setdefault(key, here)
+        if first == here:
+            return False
+        text = tokens.rest_of_list()
+        tokens.seek(first)
+        same = tokens.rest_of_list() == text
+        tokens.seek(here)
+        return same
+
+    def _read_member(self, has_domain: bool) -> None:
+        reader = self.reader
+        name = reader.tokens.symbol()
+        if has_domain and reader.tokens.expression() != ["(", ")"]:
+            return
+        if reader.is_free(name):
+            try:
+                reader.abstract_value(name, reader.sort())
+            except IllFormed:
+                # A member of a sort that has been popped.
+                return
+
+    def _read_universe_comment(self, comment: str) -> None:
+        reader = self.reader
+        outer = reader.tokens
+        is_member = comment.startswith("; rep: ")
+        reader.tokens = Tokens(comment.removeprefix("; rep: ").removeprefix("; cardinality of "))
+        try:
+            if not is_member:
+                self._universe = reader.sort()
+            elif self._universe is not None and self._universe.symbol.kind == UNINTERPRETED:
+                reader.value(self._universe, "a member")
+        except (Malformed, Unsupported):
+            # It was only a comment after all.
+            self._universe = None
+        reader.tokens = outer
+
+    def _read_equation(self, name: str, symbol: Function | None) -> None:
+        position = self.reader.tokens.position()
+        if symbol is not None:
+            function = yices.with_parameters(name, symbol.domain, symbol.result)
+            self._add(_Definition(function, _ALIAS if symbol.domain else _TERM, position))
+        elif self.reader.is_free(name):
+            self.strangers.append(name)
+
+    def _declared(self, name: str) -> Function | None:
+        meaning = self.reader.problem.symbols.get(name)
+        op = meaning.op if isinstance(meaning, Term) else meaning
+        return op if isinstance(op, Function) and op.body is None and op.name == name else None
+
+    def _add(self, definition: _Definition) -> None:
+        reader, function = self.reader, definition.function
+        name = function.name
+        symbol = definition.symbol = self._declared(name)
+        if symbol is not None:
+            if not _fits(function, symbol):
+                self._misfits[symbol] = definition
+                return
+            if symbol in self._defined:
+                raise IllFormed(f"{name} is defined twice")
+            self._defined.add(symbol)
+        elif not self._add_override(function):
+            if not reader.is_free(name):
+                # An echo of the problem's own definition, or of a builtin that has no open cases.
+                return
+            if name in reader.scope.symbols:
+                raise IllFormed(f"{name} is defined twice")
+            reader.scope.symbols[name] = function
+            definition.is_helper = True
+            self.strangers.append(name)
+        self._definitions.append(definition)
+
+    def _add_override(self, function: Function) -> bool:
+        target: str | Op | None = overridden(function, self.reader.problem)
+        if target is None:
+            return False
+        known = self.model.overrides.setdefault(target, [])
+        if any(other.name == function.name and _fits(other, function) for other in known):
+            raise IllFormed(f"{function.name} is defined twice")
+        known.append(function)
+        if self.reader.is_free(function.name):
+            self.reader.scope.symbols[function.name] = function
+        return True
+
+    def _read_body(self, definition: _Definition) -> None:
+        reader, function, symbol = self.reader, definition.function, definition.symbol
+        reader.tokens.seek(definition.position)
+        reader.uses_functions = False
+        try:
+            function.body = self._body(definition)
+        except (Unsupported, UnknownFunction) as foreign:
+            what = f"{foreign}, in the model's definition of {function.name}"
+            function.body = _opaque(what, function)
+        except IllFormed as error:
+            if not definition.is_helper:
+                raise
+            # Solvers print leftovers from popped scopes. They do harm only where they are used.
+            function.body = _opaque(f"a broken definition ({error})", function)
+        if symbol is not None:
+            if len(function.domain) != len(symbol.domain):
+                body = abstraction(function.variables, function.body)
+                function = Function(symbol.name, [], symbol.result)
+                function.body = body
+            self.model.definitions[symbol] = function
+        if reader.uses_functions:
+            self.dependent.append(symbol or function)
+
+    def _body(self, definition: _Definition) -> Term:
+        reader, function = self.reader, definition.function
+        role = f"the value of {function.name}"
+        if definition.form == _TABLE:
+            body = yices.table_body(reader, function)
+        elif definition.form == _ALIAS:
+            table = reader.operator(reader.tokens.symbol())
+            body = coerce(table.make(list(function.variables)), function.result, role)
+        else:
+            body = reader.value(function.result, role, function.variables)
+        if definition.form != _GROUPED:
+            reader.tokens.expect(")")
+        return body
+
+
+def _opaque(what: str, function: Function) -> Term:
+    return Term(Opaque(what), list(function.variables), function.result)
+
+
+def _fits(function: Function, symbol: Function) -> bool:
+    if function.domain == symbol.domain:
+        return function.result is symbol.result
+    # Yices prints an array as a function.
+    sort = function.result
+    for index in reversed(function.domain):
+        sort = array(index, sort)
+    return not symbol.domain and sort is symbol.result
+
+
+def _rank(function: Function) -> str:
+    domain = " ".join([str(sort) for sort in function.domain])
+    return f"({domain}) {function.result}" if domain else str(function.result)
