@@ -1,0 +1,1 @@
+"""The untrusted search for SMT refutations and models."""

@@ -1,0 +1,1 @@
+"""The trusted checker of `unsat` certificates. docs/smt-certificates.md specifies them."""
