@@ -11,7 +11,7 @@ from referee.runs.merge import merge
 from referee.verdict import UsageError
 
 # Where each kind of run has its `conclude`.
-_MODULES: Final = {"run": "corpus", "session": "sessions.plan", "fuzz": "fuzz"}
+_MODULES: Final = {"run": "corpus", "session": "sessions.conclusion", "fuzz": "fuzz_claim"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

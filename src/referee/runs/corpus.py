@@ -2,12 +2,14 @@
 
 from collections import Counter
 from dataclasses import replace
-from typing import Any, Final, NamedTuple
+from typing import Any, NamedTuple
 
 from referee.judge.options import Family, family_of
 from referee.runs.examination import Examined, examine, giving_up, recorded, rerun_command
+from referee.runs.expectations import EARLIER_ANSWER, held_to
 from referee.runs.folder import RunFolder
 from referee.runs.remarks import Remarks, solver_title
+from referee.runs.replay import link_to
 from referee.runs.rows import Row
 from referee.runs.selection import Selection, source_of
 from referee.runs.summary import plural
@@ -16,11 +18,7 @@ from referee.runs.work import Checkpoint, Conclusion, Plan, Result, Unit
 from referee.solvers.answer import Answer
 from referee.solvers.solver import Solver, read_script
 from referee.source import Source
-from referee.verdict import InputError, Outcome, Reason
-
-EARLIER_ANSWER: Final = "earlier_answer"
-WITH_A_MODEL: Final = frozenset({"sat", "optimal", "feasible"})
-_DECISIONS: Final = {"sat", "unsat"}
+from referee.verdict import InputError, Reason
 
 
 class CorpusJob(NamedTuple):
@@ -40,17 +38,9 @@ class CorpusJob(NamedTuple):
             examined = _timed(problem, answer, self.judging.claim)
         else:
             examined = examine(self.solver, problem, answer, self.judging, kept_as, checkpoint)
-        row = replace(examined.row, declared_status=declared)
-        row = replace(row, extra={EARLIER_ANSWER: unit.expected})
-        if disputes(row):
-            row = replace(row, detail=f"{row.detail}; the benchmark's :status is {declared}")
-            if row.reason in (Reason.NO_EVIDENCE, Reason.TIME_LIMIT):
-                row = replace(row, reason=Reason.REFERENCE_DISAGREES)
-        if self.expect_sat and answer.failure is None and _has_changed(row):
-            detail = f"expected {unit.expected or 'sat'}, but got {row.answer}; {row.detail}"
-            row = replace(row, reason=Reason.ANSWER_CHANGED, detail=detail, command="")
+        row = held_to(examined.row, declared, unit.expected, self.expect_sat)
         if row.is_finding and not row.command:
-            flags = ["--expect-sat"] * self.expect_sat
+            flags = ["--expect-sat"] * self.expect_sat + self.judging.validator_flags()
             row = replace(row, command=rerun_command("run", self.solver, kept_as, flags))
         return Result([row], examined.files)
 
@@ -86,69 +76,45 @@ def _timed(problem: Source, answer: Answer, claim: str | None) -> Examined:
     return examined if gave_up is None else examined.because(*gave_up)
 
 
-def disputes(row: Row) -> bool:
-    """Whether the benchmark's `:status` and the solver contradict each other."""
-    pairs = zip(row.declared_status.split(), row.answer.split(), strict=False)
-    return any(set(pair) == _DECISIONS for pair in pairs)
-
-
-def _has_changed(row: Row) -> bool:
-    if not row.answer:
-        return False
-    if earlier := row.extra.get(EARLIER_ANSWER):
-        return row.answer != earlier
-    return not WITH_A_MODEL.issuperset(row.answer.split())
-
-
 def plan(job: CorpusJob, selection: Selection, earlier: RunFolder | None = None) -> Plan:
-    links: dict[str, Any] = {}
-    if earlier is not None:
-        links["from"] = {"id": earlier.metadata["id"], "folder": str(earlier.path.resolve())}
     return Plan(
         kind="run",
         job=job,
         unit=selection.unit,
         size=len(selection.inputs),
-        settings={
-            "stage": "timing" if job.timing else "validation",
-            "solver": job.solver.to_json(),
-            "judging": job.judging.to_json(),
-            "expect_sat": job.expect_sat,
-            "selection": selection.to_json(),
-            "seed": None,
-            "from": earlier and earlier.metadata["id"],
-        },
+        settings=stage_settings(job, selection, earlier),
         conclude=conclude,
         columns=(EARLIER_ANSWER,) * (earlier is not None),
-        links=links,
+        links=link_to(earlier),
     )
 
 
+def stage_settings(
+    job: CorpusJob, selection: Selection, earlier: RunFolder | None
+) -> dict[str, Any]:
+    return {
+        "stage": "timing" if job.timing else "validation",
+        "solver": job.solver.to_json(),
+        "judging": job.judging.to_json(),
+        "expect_sat": job.expect_sat,
+        "selection": selection.to_json(),
+        "seed": None,
+        "from": earlier and earlier.metadata["id"],
+    }
+
+
 def conclude(run: RunFolder) -> Conclusion:
-    remarks, counts = Remarks(run), Counter[str]()
-    disputed: list[str] = []
+    remarks, reasons = Remarks(run), Counter[Reason | None]()
     for row in run.rows():
         remarks.add(row)
-        counts["inputs"] += 1
-        counts["timed"] += row.reason is Reason.NO_CLAIM
-        counts["verified"] += row.outcome is Outcome.VERIFIED
-        counts["changed"] += bool(row.extra.get(EARLIER_ANSWER)) and _has_changed(row)
-        counts["disputed"] += disputes(row)
-        if disputes(row) and len(disputed) < 3:
-            disputed.append(row.input)
-    solver, inputs = solver_title(run), plural(counts["inputs"], "input")
+        reasons[row.reason] += 1
+    solver, inputs = solver_title(run), plural(reasons.total(), "input")
     if run.settings["stage"] == "timing":
-        claim = f"{solver} answered {counts['timed']:,} of {inputs}. No answer was validated."
+        timed = reasons[Reason.NO_CLAIM]
+        claim = f"{solver} answered {timed:,} of {inputs}. No answer was validated."
     else:
-        claim = f"The answers of {solver} were verified on {counts['verified']:,} of {inputs}."
+        claim = f"The answers of {solver} were verified on {reasons[None]:,} of {inputs}."
     notes = remarks.notes()
-    if counts["disputed"]:
-        notes.append(
-            f"The benchmark's :status disagrees with the solver on "
-            f"{plural(counts['disputed'], 'input')}, such as {', '.join(disputed)}."
-        )
-    if counts["changed"]:
-        notes.append(f"{plural(counts['changed'], 'answer')} changed since the earlier run.")
     if passed_over := run.settings["selection"]["passed_over"]:
         notes.append(f"Not selected: {plural(passed_over, 'problem')} of the other family.")
     return Conclusion(claim, notes)

@@ -15,7 +15,7 @@ from referee.source import Source
 from referee.verdict import InputError, Outcome, Reason, Verdict
 
 _RESPONSE_FILES = {Family.SMT: "response.rsmt2", Family.LINEAR: "response.sol"}
-_KEPT_OF_A_FLOOD = 1 << 20
+KEPT_OF_A_FLOOD = 1 << 20
 
 
 class Examined(NamedTuple):
@@ -42,7 +42,7 @@ def recorded(problem: Source, answer: Answer) -> Examined:
         wall_s=execution.wall,
         peak_mb=execution.peak_mb,
     )
-    kept = None if execution.stop is None else _KEPT_OF_A_FLOOD
+    kept = None if execution.stop is None else KEPT_OF_A_FLOOD
     files = {
         _RESPONSE_FILES[family_of(problem)]: answer.text[:kept],
         "stdout.txt": execution.stdout[:kept],

@@ -2,7 +2,9 @@
 
 import os
 from collections import Counter
+from itertools import islice
 
+from referee.runs.expectations import differs_from_earlier, disputes
 from referee.runs.folder import RunFolder
 from referee.runs.rows import Row
 from referee.runs.summary import plural
@@ -14,11 +16,16 @@ class Remarks:
         self._validators = Counter[str]()
         self._not_checked = Counter[str]()
         self._widened = Counter[str]()
+        self._disputed = Counter[str]()
+        self._changed = 0
 
     def add(self, row: Row) -> None:
         self._not_checked.update(row.not_checked)
         if row.reason is None:
             self._validators[row.validator] += 1
+        if disputes(row):
+            self._disputed[row.input] += 1
+        self._changed += differs_from_earlier(row)
         if row.widened_logic:
             self._widened[row.widened_logic] += 1
 
@@ -34,6 +41,14 @@ class Remarks:
             notes.append(f"Not checked, on request: {_listed(self._not_checked)}.")
         for logic, rows in self._widened.items():
             notes.append(f"Judged under the logic {logic}, so not direct: {plural(rows, 'row')}.")
+        if self._disputed:
+            notes.append(
+                f"The benchmark's :status disagrees with the solver on "
+                f"{plural(len(self._disputed), 'input')}: {', '.join(islice(self._disputed, 3))}"
+                + (", ..." if len(self._disputed) > 3 else ".")
+            )
+        if self._changed:
+            notes.append(f"{plural(self._changed, 'answer')} changed since the earlier run.")
         return notes
 
 

@@ -1,9 +1,10 @@
 """`--from`: takes the inputs and the solver of an earlier run, which it only reads."""
 
 from pathlib import Path
+from typing import Any
 
 from referee.limits import Limits
-from referee.runs.corpus import WITH_A_MODEL
+from referee.runs.expectations import WITH_A_MODEL
 from referee.runs.folder import RunFolder, differences
 from referee.runs.selection import Input, Selection
 from referee.runs.work import Unit
@@ -23,6 +24,12 @@ def open_earlier(path: str, kind: str, out: str) -> RunFolder:
     if Path(out).resolve().is_relative_to(run.path.resolve()):
         raise UsageError(f"--out must lie outside {path}, which is to stay untouched")
     return run
+
+
+def link_to(earlier: RunFolder | None) -> dict[str, Any]:
+    if earlier is None:
+        return {}
+    return {"from": {"id": earlier.metadata["id"], "folder": str(earlier.path.resolve())}}
 
 
 def require_same_solver(earlier: RunFolder, solver: Solver) -> None:

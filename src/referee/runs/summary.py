@@ -50,13 +50,17 @@ class Summary(NamedTuple):
     def tally(cls, run: RunFolder, conclusion: Conclusion) -> Self:
         reasons: Counter[Reason | None] = Counter()
         inputs = indirect = 0
+        left_out: set[str] = set()
         for entry in run.entries():
             inputs += 1
             reasons.update(row.reason for row in entry.rows)
             indirect += sum(not row.direct for row in entry.rows)
+            left_out.update(name for row in entry.rows for name in row.not_checked)
         allowed = run.gate.allow
         counts = [_count(r, reasons[r], allowed) for r in (None, *Reason) if reasons[r]]
         gate, why = _gate(counts, indirect if run.gate.require_direct else 0, conclusion.invalid)
+        if left_out:
+            why += f" (not checked: {', '.join(sorted(left_out))})"
         return cls(gate, why, conclusion.claim, list(conclusion.notes), counts, inputs)
 
     def to_json(self) -> dict[str, Any]:

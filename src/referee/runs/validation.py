@@ -113,7 +113,7 @@ def judge_smt(
         first = Judgement(verdict, verdict.reason, label(judging.validator), "".join(logs))
     if judging.fallback is None or first.verdict.outcome is not Outcome.UNDECIDED:
         return first
-    return _with_fallback(first, judging.fallback, _queries(problem), replies)
+    return with_fallback(first, judging.fallback, _queries(problem), replies)
 
 
 def label(validator: Validator) -> str:
@@ -129,7 +129,7 @@ def ask_outside(validator: Validator, query: str, reply: Reply, number: int) -> 
     return claim, log
 
 
-def _with_fallback(
+def with_fallback(
     first: Judgement, fallback: Validator, queries: list[str], replies: Sequence[Reply]
 ) -> Judgement:
     claims, logs = list(first.verdict.claims), [first.log]

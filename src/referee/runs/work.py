@@ -27,7 +27,7 @@ class Unit(NamedTuple):
     @property
     def folder(self) -> str:
         """Where its artifacts go, inside the run folder."""
-        label = re.sub(r"[^A-Za-z0-9._-]+", "_", os.path.basename(self.name))[:60]
+        label = re.sub(r"[^A-Za-z0-9-]+", "_", os.path.basename(self.name))[:60]
         return f"inputs/{self.number:06}-{label}"
 
     @property
@@ -45,7 +45,7 @@ class Result(NamedTuple):
 
 
 Checkpoint = Callable[[Result], None]
-"""Keeps what a job has so far, in case it dies. The last row then gets the cause."""
+"""Keeps what a job has so far, in case it dies. Its `no-claim` rows then get the cause."""
 
 
 class Job(Protocol):

@@ -91,8 +91,13 @@ class Worker:
 
 def lost(so_far: Result, reason: Reason, detail: str) -> Result:
     """The result of a job that did not finish."""
-    *done, last = so_far.rows
-    return Result([*done, replace(last, reason=reason, detail=detail)], so_far.files)
+    rows = [
+        replace(row, reason=reason, detail=detail) if row.reason is Reason.NO_CLAIM else row
+        for row in so_far.rows
+    ]
+    if rows == list(so_far.rows):
+        rows[-1] = replace(rows[-1], reason=reason, detail=detail)
+    return Result(rows, so_far.files)
 
 
 def _resident(pid: int) -> int:

@@ -69,7 +69,9 @@ def unexpected_response(response: str, expected: str) -> Failure:
 
 
 def excerpt(text: str, from_end: bool = False) -> str:
-    """One short line of `text`."""
+    """One short line of `text`, without the paths of our scratch folders."""
+    text = text[-10 * _QUOTED_LENGTH :] if from_end else text[: 10 * _QUOTED_LENGTH]
+    text = re.sub(r"/[\w/.-]*/referee-\w{8}/", "", text)
     if len(text) > _QUOTED_LENGTH:
         text = "..." + text[-_QUOTED_LENGTH:] if from_end else text[:_QUOTED_LENGTH] + "..."
     return " ".join(text.split())

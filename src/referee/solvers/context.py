@@ -26,7 +26,7 @@ class Context:
     def apply(self, command: Command) -> None:
         match command.name:
             case "set-logic":
-                self.logic = _argument(command, 1)
+                self.logic = logic_of(command)
             case "set-option" if head(command.text, 2) == "set-option :global-declarations":
                 self.declarations_are_global = _argument(command, 2) == "true"
             case "push":
@@ -75,6 +75,10 @@ def parts(item: str) -> list[str]:
 def assumptions(query: Command) -> list[str]:
     members = parts(query.text)
     return parts(members[1]) if query.name == "check-sat-assuming" and members[1:] else []
+
+
+def logic_of(command: Command) -> str:
+    return _argument(command, 1) if command.name == "set-logic" else ""
 
 
 def levels(command: Command) -> int:

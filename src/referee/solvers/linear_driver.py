@@ -26,12 +26,17 @@ def ask_linear(
     adapter = installation.adapter
     text = problem.read()
     is_lp_file = problem.suffix == ".lp" or not (_ROWS.search(text) and _COLUMNS.search(text))
-    if (converted := adapter.convert(problem, is_lp_file)) is not None:
-        text, is_lp_file = converted, False
+    if is_lp_file and not adapter.reads_cplex_lp:
+        from referee.linear.read import read_problem
+        from referee.linear.write import mps_text
+
+        text, is_lp_file = mps_text(read_problem(problem)), False
     maximize = False
     if not is_lp_file and not adapter.reads_objsense and (sense := _OBJSENSE.search(text)):
         text, maximize = text[: sense.start()] + text[sense.end() :], sense[1].upper() == "MAX"
     fixed_format = not is_lp_file and _NAME_WITH_SPACE.search(text) is not None
+    if not is_lp_file and not fixed_format:
+        text = adapter.free_mps(text)
     suffix = ".lp" if is_lp_file else ".mps"
     execution, response = solve_file(
         installation, Call(suffix, ".sol", options, maximize, fixed_format), text, budget

@@ -100,6 +100,10 @@ class Process:
         """Whether the program has read all that was sent, and does nothing but wait for more."""
         return self._idle_looks >= 3
 
+    @property
+    def elapsed(self) -> float:
+        return monotonic() - self._started
+
     def send(self, text: str) -> None:
         if self._stdin in self._open:
             self._unsent += text.encode(errors="surrogateescape")
@@ -110,6 +114,11 @@ class Process:
         self._input_ends = True
         self._idle_looks = 0
         self._write()
+
+    def interrupt(self) -> None:
+        """Do as Ctrl-C does on a terminal."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.pid, signal.SIGINT)
 
     def read(self, seconds: float | None = None) -> str:
         """More of standard output. Nothing if it has ended, starved, or taken `seconds`."""
@@ -126,6 +135,11 @@ class Process:
             self._delivered = len(output)
         return text
 
+    def prolong(self, seconds: float) -> None:
+        """Go on past the time limit, to learn why it was reached."""
+        self._budget = self._budget._replace(timeout=self._budget.timeout + seconds)
+        self.stop = None
+
     def finish(self, grace: float | None = None) -> Execution:
         """Close the input, and wait for the end, a limit, or `grace` seconds."""
         self.close_input()
@@ -138,7 +152,7 @@ class Process:
 
     def kill(self) -> Execution:
         if self._result is None:
-            wall = monotonic() - self._started
+            wall = self.elapsed
             usage = self._launcher.finish()
             self._close(*self._open)
             self._peak = max(self._peak, usage.peak_bytes)

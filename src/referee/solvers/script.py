@@ -5,9 +5,8 @@ from typing import Final, NamedTuple
 
 from referee.solvers.child.framing import Framer, head, tokens
 
-QUERIES: Final = ("check-sat", "check-sat-assuming")
+QUERIES: Final = ("check-sat", "check-sat-assuming", "check-sat-using")
 STATUSES: Final = ("sat", "unsat", "unknown")
-PRODUCE_MODELS: Final = "(set-option :produce-models true)"
 # We set these ourselves. A solver that saw `:status` could copy it, or stop where it disagrees.
 _WITHHELD: Final = (
     "set-info :status",
@@ -64,9 +63,13 @@ def declared_status(command: Command) -> str | None:
     return None
 
 
+def setting(name: str) -> Command:
+    return Command("set-option", f"(set-option :{name} true)")
+
+
 def script_for_solver(text: str, models: bool) -> Script:
     """Line numbers are kept, so that the solver's messages fit the user's file."""
-    preamble = PRODUCE_MODELS if models else ""
+    preamble = setting("produce-models").text if models else ""
     queries: list[Query] = []
     parts, status, scoped = [preamble], "", False
     for command in commands(text):

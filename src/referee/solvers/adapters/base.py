@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from referee.judge.options import Family
 from referee.solvers.process import Execution
-from referee.source import Source
 
 
 class Call(NamedTuple):
@@ -41,9 +40,8 @@ class Adapter:
     stdin_arguments: tuple[str, ...] = ()
     """What the executable needs to read SMT-LIB on standard input and print standard models."""
     incremental_arguments: tuple[str, ...] = ()
-    interruptible = False
-    """Whether SIGINT cancels a query and leaves the solver running."""
 
+    reads_cplex_lp = True
     reads_objsense = True
     answers_on_stdout = False
 
@@ -54,9 +52,9 @@ class Adapter:
     def version(self, output: str) -> str:
         return output.strip()
 
-    def convert(self, problem: Source, is_lp_file: bool) -> str | None:
-        """The problem as MPS, where the solver cannot read its own format."""
-        return None
+    def free_mps(self, text: str) -> str:
+        """An MPS file whose names hold no spaces, marked as the solver needs it."""
+        return text
 
     def linear_arguments(self, call: Call) -> list[str]:
         raise NotImplementedError(f"{self.name} has no command line for linear problems")

@@ -1,9 +1,10 @@
 """The LP and MILP solvers."""
 
+import re
+
 from referee.judge.options import Family
 from referee.solvers.adapters.base import Adapter, Call
 from referee.solvers.process import Execution
-from referee.source import Source
 
 
 class LinearAdapter(Adapter):
@@ -43,6 +44,13 @@ class Cbc(LinearAdapter):
     def version(self, output: str) -> str:
         return "CBC " + super().version(output).removeprefix("Version: ")
 
+    def free_mps(self, text: str) -> str:
+        """Without this word, it takes short names for fields in the fixed columns."""
+        return re.sub(r"(?m)^NAME\b.*", "NAME          problem FREE", text, count=1)
+
+    def ended_well(self, execution: Execution) -> bool:
+        return execution.status == 0 and "Current model not valid" not in execution.stdout
+
     def linear_arguments(self, call: Call) -> list[str]:
         sense = ["-maximize"] if call.maximize else []
         return [call.problem, *sense, *call.options, "-solve", "-solution", call.answer]
@@ -74,17 +82,11 @@ class LpSolve(LinearAdapter):
     install = "apt install lp-solve"
     version_arguments = ("-h",)
     reads_objsense = False
+    reads_cplex_lp = False
     answers_on_stdout = True
 
     def version(self, output: str) -> str:
         return "lp_solve " + super().version(output).rpartition(" ")[2].removesuffix(":")
-
-    def convert(self, problem: Source, is_lp_file: bool) -> str | None:
-        """Its own LP format is another language than CPLEX's."""
-        from referee.linear.read import read_problem
-        from referee.linear.write import mps_text
-
-        return mps_text(read_problem(problem)) if is_lp_file else None
 
     def linear_arguments(self, call: Call) -> list[str]:
         sense = ["-max"] if call.maximize else []
@@ -92,6 +94,7 @@ class LpSolve(LinearAdapter):
             "-mps" if call.fixed_format else "-fmps",
             call.problem,
             "-S3",
+            "-mps_negobjconst",
             *sense,
             *call.options,
         ]

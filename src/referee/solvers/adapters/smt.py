@@ -7,7 +7,6 @@ class Z3(Adapter):
     name = executable = "z3"
     install = "pip install z3-solver"
     stdin_arguments = ("-smt2", "-in")
-    interruptible = True
 
     def query_limit(self, milliseconds: int) -> tuple[str, ...]:
         return (f"-t:{milliseconds}",)

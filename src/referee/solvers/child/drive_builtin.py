@@ -23,7 +23,7 @@ def main(arguments: list[str]) -> int:
     if named:
         raise ValueError(f"builtin has no option {next(iter(named))}")
     if files:
-        return _solve_linear(*files, options=options)
+        return _solve_linear(files[0], files[1], options)
     from referee.judge.smt.live import answer_commands
 
     with open(0, encoding="utf-8", errors="surrogateescape") as commands:
@@ -39,8 +39,8 @@ def _solve_linear(problem_path: str, answer_path: str, options: Options) -> int:
     problem = read_problem(Source(problem_path))
     proof = prove(problem, options)
     with open(answer_path, "w", encoding="utf-8", errors="surrogateescape") as file:
-        if proof.status is Status.OPTIMAL and proof.point is not None:
-            file.write(solution_text(problem, proof.point, proof.status))
+        if proof.status is Status.OPTIMAL and proof.facts.point is not None:
+            file.write(solution_text(problem, proof.facts.point, proof.status))
         else:
             file.write(f"status: {proof.status or Status.UNKNOWN}\n")
     return 0

@@ -1,0 +1,1 @@
+"""Incremental SMT sessions: generated ones, mutations of real ones, and planted faults."""

@@ -1,0 +1,93 @@
+"""Faults of a solver's state, planted between a sound solver and the session's driver."""
+
+from typing import Final, NamedTuple
+
+from referee.solvers.child.framing import head
+from referee.solvers.context import Context
+from referee.solvers.dialogue import GET_MODEL, Exchange, Tamper
+from referee.solvers.script import QUERIES, Command
+
+
+class SessionFault(NamedTuple):
+    name: str
+    description: str
+    tamper: Tamper
+
+
+def _forgotten_pop(exchange: Exchange) -> Exchange:
+    context = Context()
+
+    def faulty(command: Command, seconds: float | None) -> str | None:
+        response = exchange(command, seconds)
+        popped = _popped_by(command, context)
+        if all(each.name == "assert" for each in popped):
+            for assertion in popped:
+                exchange(assertion, None)
+        return response
+
+    return faulty
+
+
+def _leaked_declaration(exchange: Exchange) -> Exchange:
+    context = Context()
+
+    def faulty(command: Command, seconds: float | None) -> str | None:
+        response = exchange(command, seconds)
+        for each in _popped_by(command, context):
+            if each.name == "declare-const":
+                exchange(each, None)
+        return response
+
+    return faulty
+
+
+def _popped_by(command: Command, context: Context) -> list[Command]:
+    before = list(context.commands) if command.name == "pop" else []
+    context.apply(command)
+    return before[len(context.commands) :]
+
+
+def _stale_model(exchange: Exchange) -> Exchange:
+    kept: str | None = None
+
+    def faulty(command: Command, seconds: float | None) -> str | None:
+        nonlocal kept
+        response = exchange(command, seconds)
+        if command == GET_MODEL and head(response or "") != "error":
+            kept = kept or response
+            return kept
+        if command.name not in ("assert", "get-value", *QUERIES):
+            kept = None
+        return response
+
+    return faulty
+
+
+def _swapped_responses(exchange: Exchange) -> Exchange:
+    queries = 0
+    overtaken: str | None = None
+
+    def faulty(command: Command, seconds: float | None) -> str | None:
+        nonlocal queries, overtaken
+        if overtaken is not None:
+            answer, overtaken = overtaken, None
+            return answer
+        response = exchange(command, seconds)
+        queries += command.name in QUERIES
+        if queries > 1 and response == "sat":
+            overtaken = response
+            return exchange(GET_MODEL, seconds)
+        return response
+
+    return faulty
+
+
+FAULTS: Final = {
+    fault.name: fault
+    for fault in (
+        SessionFault("forgotten-pop", "popped assertions stay in force", _forgotten_pop),
+        SessionFault("stale-model", "an assertion does not renew the model", _stale_model),
+        SessionFault("leaked-declaration", "a popped constant stays declared", _leaked_declaration),
+        SessionFault("swapped-responses", "a model overtakes its answer", _swapped_responses),
+    )
+}

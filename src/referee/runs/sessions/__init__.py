@@ -1,0 +1,1 @@
+"""`referee session`: one live solver for each incremental script, and a row for each query."""
