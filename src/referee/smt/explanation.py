@@ -19,11 +19,15 @@ class Explanation:
     def __init__(self, evaluator: Evaluator, formula: Term) -> None:
         self._evaluator = evaluator
         self.values: dict[str, str] = {}
+        self.call = ""
+        """The use of a definition in the formula through which that part is reached."""
         conditions: list[tuple[Term, Frame]] = []
         term, frame = formula, TOP
         while (deeper := self._deciding_part(term, frame)) is not None:
             if term.op is ITE or (term.op is IMPLIES and deeper[0] is term.args[-1]):
                 conditions.append((term.args[0], frame))
+            if isinstance(term.op, Function) and not self.call:
+                self.call = sketch(term, _WIDTH)
             term, frame = deeper
         self.part = sketch(term, _WIDTH)
         self.truth = value_text(evaluator.value(term, frame), term.sort)

@@ -85,10 +85,7 @@ def _calls_in(function: Function) -> list[_Call] | None:
         if isinstance(op, Function) and op.recursive:
             calls.append(_Call(function, op, term.args, guards))
         for index, arg in enumerate(term.args):
-            if op is ITE and index:
-                reached = guards.given(term.args[0], index == 1)
-            else:
-                reached = guards
+            reached = guards.given(term.args[0], index == 1) if op is ITE and index else guards
             if arg in leads_to_call:
                 pending.append((arg, reached))
             if op is AND or op is OR or op is IMPLIES:

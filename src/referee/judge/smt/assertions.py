@@ -67,7 +67,8 @@ def _false(assertion: Assertion, evaluator: Evaluator) -> Claim:
     why = Explanation(evaluator, assertion.term)
     claim = _claim(assertion, Reason.INVALID_MODEL, "is false", term=why.part, values=why.values)
     values = (f"  {term} = {value}" for term, value in why.values.items())
-    claim.details = (f"{why.part} is {why.truth}" + ", with" * bool(why.values), *values)
+    place = f" in {why.call}" if why.call else ""
+    claim.details = (f"{why.part} is {why.truth}{place}" + ", with" * bool(why.values), *values)
     return claim
 
 

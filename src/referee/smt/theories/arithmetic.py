@@ -174,7 +174,7 @@ class _IntegerDivide(Strict):
 
 
 # Negative numbers and fractions become literals, and a division always has two arguments.
-OPERATORS: Final = table(
+OPERATORS: Final[dict[str, Op]] = table(
     Aware("+", _numeric, _sum),
     _Minus("-", _numeric, _difference),
     Aware("*", _numeric, _product),

@@ -152,7 +152,7 @@ def _ones_absorb(term: Term, values: list[Any]) -> Any:
 _SAME: Final = _uniform(1, 1)
 _BIT: Final = bit_vector(1)
 
-OPERATORS: Final = table(
+OPERATORS: Final[dict[str, Op]] = table(
     Strict("concat", _concat_sort, _concat),
     Strict("repeat", _repeat_sort, _repeat, 1),
     _indexed("extract", _extract_sort, lambda a, low, _: a >> low, 2),

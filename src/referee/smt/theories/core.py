@@ -103,5 +103,5 @@ ITE: Final = Aware("ite", _choice, _ite)
 EQUALS: Final = Aware("=", _comparison, _equals)
 DISTINCT: Final = Aware("distinct", _comparison, _distinct)
 
-OPERATORS: Final = table(NOT, AND, OR, XOR, IMPLIES, ITE, EQUALS, DISTINCT)
+OPERATORS: Final[dict[str, Op]] = table(NOT, AND, OR, XOR, IMPLIES, ITE, EQUALS, DISTINCT)
 CONSTANTS: Final = {"true": TRUE, "false": FALSE}

@@ -93,7 +93,7 @@ def check_well_founded(group: list[Datatype]) -> None:
         for constructor in datatype.constructors:
             if any(_indexes_by(field, group, False) for field in constructor.domain):
                 raise IllFormed(f"the datatype {datatype.name} indexes an array by itself")
-    empty = {datatype: None for datatype in group}
+    empty = dict.fromkeys(group)
     while empty:
         found = [d for d in empty if _inhabited(d.of(tuple(d.parameters)), empty, [], d)]
         if not found:

@@ -1,0 +1,40 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint test-compiled
+
+# The second answer of each pair is wrong, so exit status 1 is what must happen.
+demo: $(VENV)/installed
+	$(BIN)/referee check examples/plan.lp examples/plan.sol
+	$(BIN)/referee check examples/plan.lp examples/plan.wrong.sol; test $$? -eq 1
+	$(BIN)/referee check examples/shifts.smt2 examples/shifts.out
+	$(BIN)/referee check examples/shifts.smt2 examples/shifts.wrong.out; test $$? -eq 1
+
+test: $(VENV)/installed-dev
+	$(BIN)/python -m pytest --numprocesses=auto --dist=worksteal -q -rs
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict src
+	$(BIN)/lint-imports
+
+# The tests of the compiled modules again, on a wheel that comes first on the path.
+test-compiled: $(VENV)/installed-dev
+	rm -rf build
+	$(BIN)/python -m pip install --quiet --no-deps --target build/installed .
+	PYTHONPATH=$(CURDIR)/build/installed $(BIN)/referee --version | grep compiled
+	PYTHONPATH=$(CURDIR)/build/installed $(BIN)/python -m pytest \
+		--numprocesses=auto --dist=worksteal -q tests/smt tests/theories tests/linear
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+$(VENV)/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@ $(VENV)/installed

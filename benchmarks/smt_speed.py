@@ -1,0 +1,52 @@
+"""Time `referee check` beside z3 only reading the same problems, and beside an idle Python."""
+
+import csv
+import gzip
+import shutil
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+from harness import corpus_argument, measure, referee
+
+EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+
+
+def median_cpu(commands, repeats):
+    """The commands take turns, so that a change in the machine's load meets them alike."""
+    rounds = [[measure(command) for command in commands] for _ in range(repeats)]
+    if any(usage.status != 0 for usages in rounds for usage in usages):
+        sys.exit(f"one of these failed: {commands}")
+    return [
+        statistics.median(usage.cpu for usage in usages) for usages in zip(*rounds, strict=True)
+    ]
+
+
+def without_queries(problem: Path) -> str:
+    text = gzip.decompress(problem.read_bytes()).decode()
+    return text.replace("(check-sat)", "").replace("(get-model)", "")
+
+
+def main():
+    folder = corpus_argument(__doc__) / "smt"
+    z3 = shutil.which("z3") or sys.exit("z3 is not on the path")
+    with open(folder / "speed.csv", newline="", encoding="utf-8") as table:
+        rows = list(csv.DictReader(table))
+    total = total_z3 = 0.0
+    with tempfile.TemporaryDirectory() as scratch:
+        for row in rows:
+            problem, unasked = folder / row["problem"], Path(scratch, "unasked.smt2")
+            unasked.write_text(without_queries(problem), encoding="utf-8")
+            check = referee("check", problem, folder / row["response"])
+            ours, theirs = median_cpu([check, [z3, unasked]], 5)
+            print(f"{problem.name[:40]:40}  {ours:6.3f} s  z3 {theirs:6.3f} s")
+            total, total_z3 = total + ours, total_z3 + theirs
+    print(f"{'total':40}  {total:6.3f} s  z3 {total_z3:6.3f} s  ratio {total / total_z3:.2f}")
+    tiny = referee("check", EXAMPLES / "shifts.smt2", EXAMPLES / "shifts.out")
+    ours, idle = median_cpu([tiny, [sys.executable, "-c", "pass"]], 41)
+    print(f"a tiny pair: {ours * 1000:.1f} ms, idle {idle * 1000:.1f} ms, ratio {ours / idle:.2f}")
+
+
+if __name__ == "__main__":
+    main()
