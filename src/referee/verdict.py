@@ -33,6 +33,7 @@ class Reason(StrEnum):
     PROVEN_INFEASIBLE = "proven-infeasible"
     WRONG_PRICES = "wrong-prices"
     INVALID_CERTIFICATE = "invalid-certificate"
+    WRONG_RESULT = "wrong-result"
 
     PARTIAL_MODEL = "partial-model"
     NO_EVIDENCE = "no-evidence"
@@ -40,6 +41,7 @@ class Reason(StrEnum):
     REFERENCE_AGREES = "reference-agrees"
     PRINTED_PRECISION = "printed-precision"
     AMBIGUOUS_CONVENTION = "ambiguous-convention"
+    FAULT_SURVIVED = "fault-survived"
     UNSUPPORTED = "unsupported"
     TIME_LIMIT = "time-limit"
     MEMORY_LIMIT = "memory-limit"
@@ -84,6 +86,7 @@ _REFUTATIONS: Final = {
     Reason.PROVEN_INFEASIBLE: "the problem is infeasible",
     Reason.WRONG_PRICES: "the printed prices do not prove the printed objective",
     Reason.INVALID_CERTIFICATE: "the certificate does not prove its claim",
+    Reason.WRONG_RESULT: "the verifier rejects the subject's result",
 }
 _DEFECTS: Final = frozenset(
     {Reason.SOLVER_CRASH, Reason.PROTOCOL_ERROR, Reason.ANSWER_CHANGED, Reason.REFERENCE_DISAGREES}
