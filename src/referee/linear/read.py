@@ -10,6 +10,7 @@ from referee.linear.conventions import Corner
 from referee.linear.formats.lp import read_lp
 from referee.linear.formats.lp_tokens import HEADING
 from referee.linear.formats.mps import SECTIONS, read_mps
+from referee.linear.numbers import quoted
 from referee.linear.problem import Problem
 from referee.source import Source
 
@@ -18,7 +19,11 @@ _OPENING_LINES: Final = 200
 
 def read_problem(source: Source, departures: frozenset[Corner] = frozenset()) -> Problem:
     """MPS or CPLEX LP. `departures` are the corners to read as some other reader does."""
-    return read_lp(source, departures) if _is_lp(source) else read_mps(source, departures)
+    problem = read_lp(source, departures) if is_lp(source) else read_mps(source, departures)
+    for row in problem.rows:
+        if row.indicator is not None and not problem.columns[row.indicator[0]].integer:
+            raise source.error(row.line, f"the indicator of row {quoted(row.name)} is not binary")
+    return problem
 
 
 def read_answer(source: Source, problem: Problem) -> Answer:
@@ -32,7 +37,7 @@ def read_answer(source: Source, problem: Problem) -> Answer:
     return plain.read(Sheet(source, problem))
 
 
-def _is_lp(source: Source) -> bool:
+def is_lp(source: Source) -> bool:
     for line in source.lines():
         words = line.split()
         if not words or words[0].startswith("*"):

@@ -106,10 +106,7 @@ def _read_values(sheet: Sheet) -> Answer:
     sheet.put_objective(fields[-1], 15)
     if not sheet.peek() and not sheet.ends_mid_line and fields[4] in ("u", "n"):
         return sheet.answer(False)
-    for place, row in enumerate(rows, 1):
-        numbers = _numbers(sheet, "i", place, kind)
-        if numbers[1:]:
-            sheet.put_dual(row, numbers[1])
+    _read_prices(sheet, rows, kind)
     for index in range(len(sheet.values)):
         numbers = _numbers(sheet, "j", index + 1, kind)
         sheet.put(index, numbers[0])
@@ -117,6 +114,22 @@ def _read_values(sheet: Sheet) -> Answer:
             sheet.put_reduced_cost(index, numbers[1])
     sheet.expect("e o f")
     return sheet.answer()
+
+
+def _read_prices(sheet: Sheet, rows: list[int | None], kind: str) -> None:
+    """With no names to go by, they count only if the objective's row is where we expect it."""
+    listed = [(row, _numbers(sheet, "i", place, kind)) for place, row in enumerate(rows, 1)]
+    if kind == "mip" or sheet.objective is None:
+        return
+    value, constant = sheet.objective.value, sheet.problem.constant
+    for row, numbers in listed:
+        if row is None:
+            own, price = (sheet.number(text, None).value for text in numbers)
+            miss = min(abs(own - value), abs(own + constant - value))
+            if price or miss * 10**9 > abs(value):
+                return
+    for row, numbers in listed:
+        sheet.put_dual(row, numbers[1])
 
 
 def _numbers(sheet: Sheet, letter: str, place: int, kind: str) -> list[str]:
@@ -144,10 +157,9 @@ def _read_report(sheet: Sheet) -> Answer:
     _skip_titles(sheet)
     for place, row in enumerate(rows):
         name, fields = _entry(sheet, place, sheet.rows, row)
-        if row is not None:
-            sheet.row(name, row)
+        listed = sheet.rows.find(name, place) if row is None else sheet.row(name, row)
         if "Marginal" in titles:
-            sheet.put_dual(row, _marginal(fields))
+            sheet.put_dual(listed, _marginal(fields))
     _skip_titles(sheet)
     for place in range(len(sheet.values)):
         name, fields = _entry(sheet, place, sheet.columns, place)

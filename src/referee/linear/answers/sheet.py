@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from typing import Final
+from unicodedata import normalize
 
 from gmpy2 import mpq
 
 from referee.linear.answer import Answer, Printed, Status, Vector
 from referee.linear.numbers import parse_number, quoted, scaled, split_decimal, why_no_number
+from referee.linear.packed import POWERS
 from referee.linear.problem import ZERO, Problem
 from referee.source import Source
 from referee.verdict import InputError
@@ -15,11 +17,15 @@ from referee.verdict import InputError
 _CACHE_SIZE: Final = 1 << 16
 # Each solver numbers the rows that an LP file leaves unnamed in its own way.
 _MADE_UP_ROW: Final = re.compile(r"(?:[rRcC]|r\.|cons|HiGHS_R)\d+")
+_UNDECODED: Final = re.compile(r"[\udc80-\udcff]")
 _WITH_POINT: Final = (None, Status.OPTIMAL, Status.STOPPED)
 
 
 class Names:
-    """Finds a name also as solvers respell it: with its spaces as "_", or deleted."""
+    """Finds a name also as solvers respell it: with its spaces as "_", or deleted.
+
+    An accented letter matches whether it is stored as one character or as two.
+    """
 
     def __init__(self, names: list[str]) -> None:
         self.names = names
@@ -30,7 +36,8 @@ class Names:
             return likely
         if not self._places:
             self._index()
-        return self._places.get(name)
+        index = self._places.get(name)
+        return self._places.get(normalize("NFC", name)) if index is None else index
 
     def _index(self) -> None:
         self._places = {name: index for index, name in enumerate(self.names)}
@@ -39,6 +46,8 @@ class Names:
             if " " in name:
                 for filler in ("_", ""):
                     respelled.setdefault(name.replace(" ", filler), set()).add(index)
+            if not name.isascii():
+                respelled.setdefault(normalize("NFC", name), set()).add(index)
         for name, indices in respelled.items():
             if len(indices) == 1:
                 self._places.setdefault(name, min(indices))
@@ -72,6 +81,7 @@ class Sheet:
         self._radii: dict[int, mpq] = {}
         self._lines = self._numbered_lines()
         self._ahead: tuple[int, str] | None = None
+        self._last_line = 0
 
     def _numbered_lines(self) -> Iterator[tuple[int, str]]:
         number = 0
@@ -80,6 +90,7 @@ class Sheet:
             for line in block.removesuffix("\n").split("\n"):
                 number += 1
                 if line and not line.isspace():
+                    self._last_line = number
                     yield number, line
 
     def peek(self) -> str:
@@ -117,7 +128,8 @@ class Sheet:
         return self.error("the file ends too soon: it is truncated")
 
     def malformed(self, cause: str) -> InputError:
-        return self.error(cause if self.peek() else f"{cause}; the file may be truncated")
+        is_last = not self.peek() and self.line == self._last_line
+        return self.error(f"{cause}; the file may be truncated" if is_last else cause)
 
     def warn(self, warning: str) -> None:
         self.warnings.append(f"{self.source.name}: {warning}")
@@ -140,11 +152,13 @@ class Sheet:
         value = scaled(mantissa, exponent)
         if digits is None or mantissa == 0:
             return Printed(value)
-        shown = len(text.lower().partition("e")[0].replace(".", "").lstrip("+-0"))
-        place = exponent - max(0, digits - shown)
-        if place not in self._radii:
-            self._radii[place] = scaled(5, place - 1)
-        return Printed(value, self._radii[place])
+        # Trailing zeros were left out if there are fewer digits than that.
+        if abs(mantissa) < POWERS[digits - 1]:
+            exponent -= digits - len(str(abs(mantissa)))
+        radius = self._radii.get(exponent)
+        if radius is None:
+            radius = self._radii[exponent] = scaled(5, exponent - 1)
+        return Printed(value, radius)
 
     def _value(self, text: str) -> Printed:
         printed = self._cache.get(text)
@@ -170,17 +184,19 @@ class Sheet:
         made_up = place < len(self.rows.names) and _MADE_UP_ROW.fullmatch(self.rows.names[place])
         if made_up and index is None and _MADE_UP_ROW.fullmatch(name):
             return place
-        if index is None and name not in (*self.problem.free_rows, self.problem.objective_name):
+        problem = self.problem
+        if index is None and name != problem.objective_name and name not in problem.free_rows:
             raise self.unknown("row", name, self.rows)
         return index
 
     def unknown(self, what: str, name: str, known: Names) -> InputError:
         similar = [other for other in known.names if other.casefold() == name.casefold()]
-        hint = f"letter case counts, and it has {quoted(similar[0])}" if similar else ""
-        return self.error(
-            f"the problem has no {what} {quoted(name)}: "
-            + (hint or "is this the answer to another problem?")
-        )
+        hint = "is this the answer to another problem?"
+        if similar:
+            hint = f"letter case counts, and it has {quoted(similar[0])}"
+        elif _UNDECODED.search(name) or any(map(_UNDECODED.search, known.names)):
+            hint = "save both files as UTF-8"
+        return self.error(f"the problem has no {what} {quoted(name)}: {hint}")
 
     def require_size(self, what: str, count: str, expected: int) -> None:
         if count != str(expected):

@@ -2,7 +2,8 @@
 
 import csv
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
 from typing import Final, NamedTuple
 
 from referee.linear.answers.sheet import Sheet
@@ -14,13 +15,18 @@ _VALUE_TITLES: Final = (
     *("val", "varvalue", "activity", "level", "result", "quantity", "qty", "amount"),
 )
 _NAME_TITLES: Final = ("name", "variable", "var", "column", "col", "variable name", "names")
+# Besides the delimiters of CSV: the last blank, =, : or comma of a typed line.
+_SEPARATORS: Final = ("\t", ";", ",", "|", "last =", "last :", "last blank", "last ,", "blanks")
 _SAMPLE: Final = 200
 
 
-class Entry(NamedTuple):
-    line: int
-    name: str
-    value: str
+class Entry:
+    __slots__ = ("line", "name", "value")
+
+    def __init__(self, line: int, name: str, value: str) -> None:
+        self.line = line
+        self.name = name
+        self.value = value
 
 
 class _Record(NamedTuple):
@@ -29,12 +35,15 @@ class _Record(NamedTuple):
 
 
 def read_table(
-    sheet: Sheet, lines: list[tuple[int, str]], is_name: Callable[[str], bool]
+    sheet: Sheet, lines: Iterator[tuple[int, str]], is_name: Callable[[str], bool]
 ) -> tuple[list[Entry], str]:
     """The entries, and the separator under which most lines show a name that `is_name` knows."""
-    sample = [text for _, text in lines[:_SAMPLE]]
+    opening = list(islice(lines, _SAMPLE))
+    if not opening:
+        return [], ""
+    sample = [text for _, text in opening]
     separator = max(_SEPARATORS, key=lambda each: _fit(sample, each, is_name))
-    records = [_Record(line, _cells(text, separator)) for line, text in lines]
+    records = [_Record(line, _cells(text, separator)) for line, text in opening]
     records = [record for record in records if any(record.cells)]
     if _is_wide(records, is_name):
         names, values = records
@@ -44,15 +53,17 @@ def read_table(
     while start and _has_number(records[start - 1].cells):
         start -= 1
     if start == len(records):
-        sheet.line = lines[0][0] if lines else sheet.line
+        sheet.line = opening[0][0]
         raise sheet.error("this is neither a known solver's output nor a list of names and values")
     titles = _titles(sheet, records[:start])
-    places = _places(sheet, titles, records[start:], is_name)
-    return [_entry(sheet, record, places, titles) for record in records[start:]], separator
-
-
-# Besides the delimiters of CSV: the last blank, =, : or comma of a typed line.
-_SEPARATORS: Final = ("\t", ";", ",", "|", "last =", "last :", "last blank", "last ,", "blanks")
+    name_place, value_place = _places(sheet, titles, records[start:], is_name)
+    entries = []
+    for line, text in chain(opening, lines):
+        cells = _cells(text, separator)
+        if line >= records[start].line and any(cell for cell in cells):
+            sheet.line = line
+            entries.append(_entry(sheet, cells, name_place, value_place, len(titles)))
+    return entries, separator
 
 
 def _cells(text: str, separator: str) -> list[str]:
@@ -98,13 +109,12 @@ def _is_wide(records: list[_Record], is_name: Callable[[str], bool]) -> bool:
 
 def _titles(sheet: Sheet, above: list[_Record]) -> list[str]:
     """The header's cells. Only above a header may a line with a number be a mere title."""
-    if above and sum(map(bool, above[-1].cells)) > 1:
-        titles = [cell.lower() for cell in above[-1].cells]
-        if any(title in _VALUE_TITLES or title in _NAME_TITLES for title in titles):
-            return titles
-    for sheet.line, cells in above:
+    for sheet.line, cells in reversed(above):
         if _has_number(cells):
             raise sheet.unknown("column", cells[0], sheet.columns)
+        titles = [cell.lower() for cell in cells]
+        if len(titles) > 1 and any(t in _VALUE_TITLES or t in _NAME_TITLES for t in titles):
+            return titles
     return []
 
 
@@ -113,7 +123,7 @@ def _places(
 ) -> tuple[int, int]:
     """Which cell holds the name, and which the value."""
     sheet.line = records[0].line
-    sample = [record.cells for record in records[:_SAMPLE]]
+    sample = [record.cells for record in records]
     used = [k for k in range(max(map(len, sample))) if any(any(row[k : k + 1]) for row in sample)]
     name = max(
         used,
@@ -135,14 +145,15 @@ def _places(
     return name, (numeric or others or [name + 1])[0]
 
 
-def _entry(sheet: Sheet, record: _Record, places: tuple[int, int], titles: list[str]) -> Entry:
-    sheet.line = record.line
-    cells = record.cells
-    name, value = ("".join(cells[place : place + 1]) for place in places)
-    if not name:
+def _entry(sheet: Sheet, cells: list[str], name_place: int, value_place: int, width: int) -> Entry:
+    """`width` is that of the header, if there is one."""
+    if name_place >= len(cells) or not cells[name_place]:
         raise sheet.error("a value has no name")
-    if not value:
-        raise sheet.malformed(f"{quoted(name)} has no value")
-    if _has_number(cells[max(len(titles), places[1] + 1) - 1 :]):
-        raise sheet.error("a number stands past the last column: quote any that holds a comma")
-    return Entry(record.line, name, value)
+    if value_place >= len(cells) or not cells[value_place]:
+        raise sheet.malformed(f"{quoted(cells[name_place])} has no value")
+    for k in range(max(width, name_place + 1, value_place + 1), len(cells)):
+        if _NUMBER_LIKE.fullmatch(cells[k]) or (
+            cells[k] and width > value_place + 1 and cells[value_place + 1][:1].isdigit()
+        ):
+            raise sheet.error("this line has too many cells: quote any number that holds a comma")
+    return Entry(sheet.line, cells[name_place], cells[value_place])

@@ -47,6 +47,9 @@ _TOKEN: Final = re.compile(
 )
 _LABEL: Final = re.compile(rf"(?:[^:\[<>=]|{_SUBSCRIPT})++(?=:)")
 _CONTINUES_A_STATEMENT: Final = re.compile(r"\s*(?:[<>=]|:\s*\S|free\s*$)", re.IGNORECASE)
+_LISTS: Final = ("general", "gen", "binary", "bin", "semi")
+# Word processors put these in place of -, <= and >=, and they would pass for parts of a name.
+_TYPESET: Final = re.compile(r"(?<!\w)[\u2013\u2014]|[\u2212\u2264\u2265]")
 _KINDS: Final = {kind.name: kind for kind in Kind}
 _RELATIONS: Final = {"<": "<=", "=<": "<=", ">": ">=", "=>": ">=", "==": "="}
 
@@ -140,6 +143,9 @@ class Tokens:
             raise self.builder.source.error(
                 self._line, f"the section {quoted(word)} cannot be read"
             )
+        if word in self.builder.places and self._last_heading in _LISTS and heading != "end":
+            cause = f"{quoted(word)} may be a heading or a column: indent it, or rename the column"
+            raise self.builder.source.error(self._line, cause)
         self._last_heading = heading
         self._ahead.append(Token(Kind.HEADING, heading, self._line))
         return rest.lstrip().removeprefix(":")
@@ -151,6 +157,9 @@ class Tokens:
         if word.isidentifier():
             self._ahead.append(Token(Kind.NAME, word, self._line))
             return
+        if not word.isascii() and (sign := _TYPESET.search(word)):
+            cause = f"{quoted(sign[0])} is a typeset sign: write -, <= or >="
+            raise self.builder.source.error(self._line, cause)
         # Writers put labels such as 10 or FLAV*1 before a colon, where they can mean nothing else.
         label = _LABEL.match(word) if ":" in word else None
         if label is not None:

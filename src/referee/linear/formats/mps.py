@@ -74,7 +74,7 @@ class _Reader:
         fields = line.split()
         if not fields:
             return
-        indented = line.startswith(" ") or line.startswith("\t")
+        indented = line[0].isspace()
         if self.in_free_columns and indented and len(fields) > 2:
             self.matrix.entries(fields)
         elif line.startswith("*"):
