@@ -153,7 +153,7 @@ def _admit(states: int, context: Context) -> None:
     if states > context.limits.max_steps:
         limit = context.limits.max_steps
         message = f"a regular expression needs more than {limit:,} steps; --max-steps raises this"
-        raise Undecided(message, Reason.MEMORY_LIMIT)
+        raise Undecided(message, Reason.STEP_LIMIT)
 
 
 def equivalent(left: Language, right: Language, context: Context) -> bool:

@@ -1,0 +1,1 @@
+"""Generated SMT problems, planted faults, and the shrinker of scripts."""

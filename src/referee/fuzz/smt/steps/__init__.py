@@ -1,0 +1,1 @@
+"""The steps of the shrinker, and what they know of a script."""
