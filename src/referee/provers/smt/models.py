@@ -7,6 +7,7 @@ from referee.smt.refutation.graph import Graph, Kind, is_numeric
 from referee.smt.scopes import Query
 from referee.smt.sorts import ARRAY, BOOL, STRING, UNINTERPRETED, Sort
 from referee.smt.terms import Function
+from referee.smt.theories.arithmetic import OPERATORS
 
 
 def model_text(query: Query, graph: Graph, values: dict[int, Any]) -> str:
@@ -23,6 +24,12 @@ def model_text(query: Query, graph: Graph, values: dict[int, Any]) -> str:
         and function.body is None
         and all(map(_is_writable, [*function.domain, function.result]))
     ]
+    for name in ("div", "mod", "/"):
+        divisions = applications.get(OPERATORS[name], [])
+        by_zero = [each for each in divisions if values[graph.nodes[each].args[1]] == 0]
+        if by_zero:
+            sort = graph.sort(by_zero[0])
+            lines.append(writer.definition(Function(f"{name}0", [sort, sort], sort), by_zero))
     return "".join(["(\n", *[f"  {line}\n" for line in lines], ")\n"])
 
 

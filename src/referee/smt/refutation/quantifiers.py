@@ -5,11 +5,12 @@ atom as its guard, so an instance binds only where the quantifier acts as a univ
 term only where it acts as an existential, whatever connectives stand above it.
 """
 
+from collections import Counter
 from typing import NamedTuple
 
 from referee.limits import Limits
 from referee.smt.errors import IllFormed
-from referee.smt.lexer import Tokens, brief, symbol_for
+from referee.smt.lexer import Tokens, brief
 from referee.smt.reader import Reader
 from referee.smt.refutation.graph import Kind
 from referee.smt.refutation.translation import Translator, expansion
@@ -97,7 +98,8 @@ class InstanceReader(Reader):
 
     def __init__(self, query: Query, quantifiers: list[Quantifier], limits: Limits) -> None:
         super().__init__(Tokens(""), query.scope, limits)
-        self._quantifiers = {symbol_for(each.binder.qid.strip("|")): each for each in quantifiers}
+        uses = Counter([each.binder.qid for each in quantifiers])
+        self._quantifiers = {q.binder.qid: q for q in quantifiers if uses[q.binder.qid] == 1}
         self._quantifiers.update({str(each.number): each for each in quantifiers})
         self._skolems = {skolem.name: skolem for each in quantifiers for skolem in each.skolems}
         self._arbitrary: dict[tuple[str, Sort], Function] = {}
@@ -122,7 +124,7 @@ class InstanceReader(Reader):
         name = tokens.take()
         quantifier = self._quantifiers.get(name)
         if quantifier is None:
-            raise IllFormed(f"no quantifier has the number or :qid {brief(name)}")
+            raise IllFormed(f"no single quantifier has the number or :qid {brief(name)}")
         terms = []
         while not tokens.closes():
             terms.append(self.term())

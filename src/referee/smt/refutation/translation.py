@@ -12,11 +12,14 @@ from typing import Any, Final
 from gmpy2 import mpq
 
 from referee.limits import Limits
+from referee.smt.numbers import bit_size
 from referee.smt.operators import Builtin
 from referee.smt.refutation.circuits import BLASTED, blast
 from referee.smt.refutation.graph import FALSE, ONE, TRUE, Graph, Kind, is_numeric
-from referee.smt.sorts import BOOL, INT, STRING, Sort
+from referee.smt.sorts import BOOL, INT, STRING
 from referee.smt.terms import LITERAL, TO_REAL, Binder, Function, Term
+from referee.smt.theories.arithmetic import admit
+from referee.smt.values import Context
 from referee.verdict import Reason, Undecided
 
 Rule = Callable[[Graph, list[int], Term], int]
@@ -173,7 +176,7 @@ class Translator:
         self.graph.deadline.check()
         if len(self._calls) > self._limits.max_steps:
             message = f"more than {self._limits.max_steps:,} calls; --max-steps raises this"
-            raise Undecided(message, Reason.MEMORY_LIMIT)
+            raise Undecided(message, Reason.STEP_LIMIT)
         values = dict(zip(function.variables, args, strict=True))
         return self._calls.setdefault((function, tuple(args)), values)
 
@@ -186,14 +189,8 @@ class Translator:
         if op.name in BLASTED:
             return blast(graph, op.name, op.indices, args)
         node = _RULES.get(op.name, _uninterpreted)(graph, args, term)
-        self._admit(node, term.sort)
+        if op.name in ("*", "/"):
+            # Nested products can square a coefficient at every level.
+            for coefficient in graph.form([(1, node)]).values():
+                admit(bit_size(coefficient), Context(self._limits, graph.deadline))
         return node
-
-    def _admit(self, node: int, sort: Sort) -> None:
-        """Nested products can square a coefficient at every level."""
-        if is_numeric(sort):
-            for value in self.graph.form([(1, node)]).values():
-                bits = max(value.numerator.bit_length(), value.denominator.bit_length())
-                if bits * 3 > self._limits.max_digits * 10:
-                    message = f"a number grows past {self._limits.max_digits:,} digits"
-                    raise Undecided(f"{message}; --max-digits raises this", Reason.MEMORY_LIMIT)
