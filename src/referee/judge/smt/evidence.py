@@ -1,4 +1,4 @@
-"""Settles a query: the provers suggest a certificate or a model, and a checker has the last word."""
+"""Settles a query: the provers suggest a certificate or a model, and the checkers decide."""
 
 from collections.abc import Callable
 from contextlib import ExitStack

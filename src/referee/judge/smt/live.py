@@ -1,4 +1,4 @@
-"""Answers SMT-LIB commands as they arrive. Each `sat` and `unsat` has checked evidence behind it."""
+"""Answers SMT-LIB commands as they arrive. Each `sat` and `unsat` rests on checked evidence."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator

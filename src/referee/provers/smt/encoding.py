@@ -53,9 +53,9 @@ class Encoding:
             if node.kind in (Kind.APPLY, Kind.WORD):
                 pending += node.args
                 pending += [-arg for arg in node.args if graph.sort(arg) is BOOL]
-            elif node.kind in (Kind.SUM, Kind.BOUND, Kind.BIT):
-                pending += node.args
-            elif node.kind is Kind.EQUAL and not graph.sort(node.args[0]).width:
+            elif node.kind in (Kind.SUM, Kind.BOUND, Kind.BIT) or (
+                node.kind is Kind.EQUAL and not graph.sort(node.args[0]).width
+            ):
                 pending += node.args
 
     def _skolemize(self, literal: int) -> None:

@@ -69,9 +69,10 @@ class Splitter:
         for node, is_equation in self._tight_bounds(fractional):
             simplex.graph.deadline.check()
             form = lattice.fix(simplex.sums.get(node) or {node: mpq(1)})
-            if form and not _is_integer(simplex.evaluate(form)):
-                if is_equation or max(map(abs, form.values())) <= _MAX_COEFFICIENT:
-                    return form
+            if form is None or _is_integer(simplex.evaluate(form)):
+                continue
+            if is_equation or max(map(abs, form.values())) <= _MAX_COEFFICIENT:
+                return form
         return None
 
     def _tight_bounds(self, fractional: list[int]) -> list[tuple[int, bool]]:

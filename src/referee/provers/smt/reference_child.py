@@ -104,7 +104,7 @@ def _cvc5_instances(text: str) -> Reply:
     solver, _, status = _cvc5(text, _CVC5_INSTANCES)
     if status != "unsat":
         return {"status": "unknown"}
-    return {"status": status, "listing": solver.getInstantiations()}
+    return {"status": status, "listing": os.fsdecode(solver.getInstantiations())}
 
 
 def _in_any_logic(ask: Callable[[str], Reply], text: str) -> Reply:

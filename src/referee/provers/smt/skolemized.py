@@ -4,6 +4,7 @@ Each quantified formula becomes a predicate of its free variables, as it does in
 axioms then say what the predicate implies, each under a `:qid` and with our own Skolem functions.
 """
 
+from collections.abc import Sequence
 from copy import copy
 from typing import Any
 
@@ -43,7 +44,7 @@ class Skolemized:
             assertion.term = term
         return query_text(query, _with_functions(query.logic))
 
-    def instance(self, qid: str, terms: list[str | None]) -> str | None:
+    def instance(self, qid: str, terms: Sequence[str | None]) -> str | None:
         """The step for a solver's tuple, in which None is a variable that it had dropped."""
         if qid not in self._universals or len(terms) != len(self._universals[qid][1]):
             return None
