@@ -21,14 +21,15 @@ class Failure(NamedTuple):
     reason: Reason
     symptom: str
     """The claim that is refuted or, for a defect, how the solver broke down."""
+    unbounded: bool = False
+    """Whether the solver missed a ray. Some do so often, which would hide their other faults."""
 
     @property
     def kind(self) -> str:
         """A name that serves for a folder."""
         match self.category:
             case Category.FAULT:
-                is_status = self.reason in (Reason.PROVEN_BOUNDED, Reason.PROVEN_INFEASIBLE)
-                return f"{self.symptom}-but-{self.reason}" if is_status else self.reason
+                return "missed-ray" if self.unbounded else self.reason
             case Category.ORACLE_FAULT:
                 return f"oracle-{self.reason}"
             case Category.DEFECT:

@@ -16,8 +16,6 @@ from referee.runs.work import Checkpoint, Plan, Result, Unit
 from referee.source import Source
 from referee.verdict import Outcome, Reason
 
-__all__ = ["FuzzJob", "conclude", "plan"]
-
 
 class _Attempt(NamedTuple):
     variant: Variant

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final, assert_never
 from referee.fuzz.shrinking import Attempts, Shrinker
 from referee.judge.options import Family
 from referee.limits import Deadline
-from referee.runs.fuzz_trial import Hearing, Trial
+from referee.runs.fuzz_trial import REFUSED, Hearing, Trial
 from referee.solvers.solver import DEFAULT_BUDGET
 from referee.source import Source
 from referee.verdict import InputError
@@ -78,7 +78,8 @@ class Shrinking:
         except InputError:
             # A text that we cannot read proves no failure.
             return False
-        if hearing.failure != self.hearing.failure:
+        outgrew_the_oracle = hearing.oracle == REFUSED != self.hearing.oracle
+        if hearing.failure != self.hearing.failure or outgrew_the_oracle:
             return False
         self.text, self.hearing = text, hearing
         return True

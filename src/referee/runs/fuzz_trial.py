@@ -102,7 +102,7 @@ class Trial(NamedTuple):
         return fitted(self.witness, problem.read())
 
     def _linear(self, hearing: Hearing, verdict: Verdict, source: Source) -> Hearing:
-        from referee.fuzz.linear.grading import category_of, is_beaten
+        from referee.fuzz.linear.grading import failure_of, is_beaten
         from referee.fuzz.linear.settlement import Side, read_both
 
         problem, said = read_both(source, hearing.answer)
@@ -111,11 +111,10 @@ class Trial(NamedTuple):
             hearing, settlement = self._against_oracle(hearing, problem, said)
             if settlement is not None and refuted is None:
                 refuted = settlement.convictions.get(Side.SOLVER)
-        if refuted is None or refuted.reason is None:
+        if refuted is None:
             is_verified = hearing.examined.row.reason is None
             return hearing._replace(within_gap=is_verified and is_beaten(verdict, problem, said))
-        category = category_of(refuted, verdict, problem, said)
-        return hearing._replace(failure=Failure(category, refuted.reason, str(refuted.claim)))
+        return hearing._replace(failure=failure_of(refuted, verdict, problem, said))
 
     def _against_oracle(
         self, hearing: Hearing, problem: "Problem", said: "LinearAnswer"

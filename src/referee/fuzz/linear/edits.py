@@ -147,19 +147,10 @@ def _set_term(i: int, j: int, value: mpq, problem: Problem) -> None:
         terms.pop(j, None)
 
 
-def _minimise(problem: Problem) -> None:
-    problem.maximize = False
-    problem.products = {pair: -value for pair, value in problem.products.items()}
-    for column in problem.columns:
-        column.cost = -column.cost
-
-
 def _extras(problem: Problem) -> Iterator[Edit]:
     yield lambda twin: setattr(twin, "constant", ZERO)
     yield lambda twin: twin.products.clear()
     yield lambda twin: twin.sos.clear()
-    if problem.maximize:
-        yield _minimise
     for i, row in enumerate(problem.rows):
         if row.terms and (row.products or row.indicator is not None):
             yield partial(_set_row, i, products=None, indicator=None)
@@ -176,18 +167,23 @@ def _costs(problem: Problem) -> Iterator[Edit]:
             yield partial(_set_column, j, cost=ZERO)
 
 
+def _switches(problem: Problem) -> set[int]:
+    """The columns of indicators, which must stay binary."""
+    return {row.indicator[0] for row in problem.rows if row.indicator is not None}
+
+
 def _restrictions(problem: Problem) -> Iterator[Edit]:
-    """An indicator's column stays binary, as the formats demand."""
-    switches = {row.indicator[0] for row in problem.rows if row.indicator is not None}
+    switches = _switches(problem)
     for j, column in enumerate(problem.columns):
         if column.semicontinuous:
             yield partial(_set_column, j, semicontinuous=False)
         elif j not in switches:
             if column.integer:
                 yield partial(_set_column, j, integer=False)
-            for side in ("lower", "upper"):
-                if getattr(column, side) is not None:
-                    yield partial(_set_column, j, **{side: None})
+            if column.upper is not None:
+                yield partial(_set_column, j, upper=None)
+            if column.lower:
+                yield partial(_set_column, j, lower=None)
 
 
 def _one_sided_rows(problem: Problem) -> Iterator[Edit]:
@@ -202,9 +198,11 @@ def _rescaled_rows(problem: Problem) -> Iterator[Edit]:
 
 
 def _simpler_numbers(problem: Problem) -> Iterator[Edit]:
-    switches = {row.indicator[0] for row in problem.rows if row.indicator is not None}
+    switches = _switches(problem)
     for j, column in enumerate(problem.columns):
         yield from (partial(_set_column, j, cost=cost) for cost in _simpler(column.cost))
+        if column.lower is None and (column.upper is None or column.upper >= 0):
+            yield partial(_set_column, j, lower=ZERO)
         if j not in switches:
             yield from (partial(_set_column, j, **sides) for sides in _simpler_sides(column))
     for i, row in enumerate(problem.rows):

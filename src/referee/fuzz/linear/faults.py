@@ -29,11 +29,13 @@ Rewrite = Callable[[Problem, list[mpq]], str | None]
 class _WithoutPhaseOne(Search):
     def solve_node(self, node: Node) -> Step | None:
         """The `x >= k` child would need a phase one, and the refusal is read as "nothing here"."""
-        return absurdity([], []) if node.is_up else super().solve_node(node)
+        if node.is_up and node.assumption is not None and len(node.assumption.terms) == 1:
+            return absurdity([node.assumption], [ONE])
+        return super().solve_node(node)
 
 
 def _drop_up_branch(_: Ask, source: Source) -> Answer:
-    return ask_builtin(source, Budget(), _WithoutPhaseOne)
+    return ask_builtin(source, Budget(timeout=10), _WithoutPhaseOne)
 
 
 def _capped_box(problem: Problem) -> Box:

@@ -69,19 +69,28 @@ def _add_mixed(sketch: Sketch, count: int, open_sides: float = 0.0) -> None:
     random = sketch.random
     for _ in range(count):
         lower = random.randint(-5, 2)
-        bounds = (0, 1) if random.random() < 0.3 else (lower, lower + random.randint(1, 12))
+        bounds = (0, 1) if random.random() < 0.1 else (lower, lower + random.randint(1, 7))
         low, high = (None if random.random() < open_sides else bound for bound in bounds)
         sketch.add_column(low, high, integer=random.random() < 0.6)
 
 
 def _add_sparse_rows(sketch: Sketch, coefficient: Callable[[Random], int] = small) -> None:
-    for _ in range(sketch.random.randint(2, len(sketch.point) + 2)):
-        sketch.add_around(sketch.terms(coefficient, most=4), equalities=0.3)
+    most = sketch.random.randint(3, 4)
+    for _ in range(sketch.random.randint(2, max(3, len(sketch.point) - 1))):
+        sketch.add_around(sketch.terms(coefficient, most), equalities=0.3)
 
 
 def _mixed(sketch: Sketch, open_sides: float = 0.0) -> None:
     _add_mixed(sketch, sketch.random.randint(3, 12), open_sides)
     _add_sparse_rows(sketch)
+
+
+def _loose(sketch: Sketch) -> None:
+    """Most columns stand in one row or none, which is where presolve does the most."""
+    count = sketch.random.randint(6, 12)
+    _add_mixed(sketch, count)
+    for _ in range(sketch.random.randint(count // 3, 2 * count // 3)):
+        sketch.add_around(sketch.terms(most=3))
 
 
 def _big_m(sketch: Sketch) -> None:
@@ -211,6 +220,7 @@ _RECIPES: Final = (
         False,
         4,
     ),
+    _Recipe("loose", "6 to 12 variables, few rows of up to 3 terms", _loose, False, 5),
     _Recipe("big-m", "3 to 12 variables, big-M from 1e5 to 1e8", _big_m, False, 3),
     _Recipe("wide-bounds", "3 to 12 variables, bounds from 1e6 to 2^31", _wide_bounds, False, 4),
     _Recipe("near-tie", "knapsacks of 3 to 12 items with nearly tied loads", _near_tie, True),

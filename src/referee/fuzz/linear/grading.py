@@ -7,7 +7,7 @@ from typing import Final
 
 from gmpy2 import mpq
 
-from referee.fuzz.failure import Category
+from referee.fuzz.failure import Category, Failure
 from referee.linear.answer import Answer, Vector
 from referee.linear.point import DEFAULT_TOLERANCE, objective_radius, objective_value, violations
 from referee.linear.problem import ONE, Problem
@@ -17,8 +17,15 @@ from referee.verdict import Claim, Reason, Verdict
 _NOISE: Final = mpq(1, 10**9)
 
 
-def category_of(refuted: Claim, verdict: Verdict, problem: Problem, answer: Answer) -> Category:
+def failure_of(refuted: Claim, verdict: Verdict, problem: Problem, answer: Answer) -> Failure:
     """`refuted` is a claim of `verdict` or, from the oracle, one that was judged at gap 0."""
+    assert refuted.reason is not None
+    category = _category(refuted, verdict, problem, answer)
+    is_unbounded = "the problem is unbounded" in refuted.details
+    return Failure(category, refuted.reason, str(refuted.claim), is_unbounded)
+
+
+def _category(refuted: Claim, verdict: Verdict, problem: Problem, answer: Answer) -> Category:
     point = answer.point
     if refuted.reason is Reason.TOLERANCE_LEAK:
         return Category.TOLERANCE_LEAK

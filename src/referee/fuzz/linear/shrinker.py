@@ -128,8 +128,8 @@ class LinearShrinker:
 def _size(problem: Problem) -> tuple[int | mpq, ...]:
     numbers = list(_numbers(problem))
     columns, rows = problem.columns, problem.rows
-    features = sum(column.integer + column.semicontinuous for column in columns)
-    features += sum(row.indicator is not None for row in rows) + problem.maximize
+    features = sum(c.integer + c.semicontinuous + (c.lower is None) for c in columns)
+    features += sum(row.indicator is not None for row in rows)
     digits = sum(len(re.sub(r"\D", "", str(number))) for number in numbers)
     return (
         len(columns),
@@ -144,8 +144,8 @@ def _numbers(problem: Problem) -> Iterator[mpq]:
     """Those that a file would spell out."""
     yield from filter(None, (problem.constant, *problem.products.values()))
     for column in problem.columns:
-        yield from filter(None, [column.cost])
-        yield from (bound for bound in (column.lower, column.upper) if bound is not None)
+        yield from filter(None, (column.cost, column.lower))
+        yield from () if column.upper is None else (column.upper,)
     for row in problem.rows:
         yield from (*row.terms.values(), *(row.products or {}).values())
         yield from (side for side in (row.lower, row.upper) if side is not None)
