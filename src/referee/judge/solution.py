@@ -1,10 +1,14 @@
 """What `referee solve` proved, for either family."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from referee.verdict import JSON_FORMAT, Artifact
+
+if TYPE_CHECKING:
+    from gmpy2 import mpq
 
 
 class Solution:
@@ -13,73 +17,80 @@ class Solution:
     `values` holds a Fraction for each column of a linear problem, or the SMT-LIB text of each
     symbol's value. `slacks` and `prices` go by row and `reduced_costs` by column; only an LP has
     the last two. `conflict` names the rows of an infeasible LP that cannot hold together, and
-    `ray` is a direction in which an unbounded problem improves for ever. `facts` is further JSON
-    data, and `certificate` is what `referee verify` replays.
+    `ray` is a direction in which an unbounded problem improves for ever. `certificate.text` is
+    what `referee verify` replays.
     """
 
+    # An LP's numbers can have thousands of digits, so each form of them is made on demand.
     def __init__(
         self,
         status: str,
-        text: str,
+        text: str | Callable[[], str],
         *,
-        objective: Fraction | None = None,
-        values: Mapping[str, Fraction | str] | None = None,
-        slacks: Mapping[str, Fraction] | None = None,
-        prices: Mapping[str, Fraction] | None = None,
-        reduced_costs: Mapping[str, Fraction] | None = None,
-        ray: Mapping[str, Fraction] | None = None,
+        objective: "mpq | None" = None,
+        values: "Mapping[str, mpq | str] | None" = None,
+        tables: "Mapping[str, Mapping[str, mpq]] | None" = None,
         conflict: Iterable[str] = (),
         facts: Mapping[str, Any] | None = None,
         certificate: Artifact | None = None,
         warnings: Iterable[str] = (),
     ) -> None:
         self.status = status
-        self.text = text
-        self.objective = objective
-        self.values = dict(values or {})
-        self.slacks = dict(slacks or {})
-        self.prices = dict(prices or {})
-        self.reduced_costs = dict(reduced_costs or {})
-        self.ray = dict(ray or {})
+        self.objective = None if objective is None else _fraction(objective)
         self.conflict = tuple(conflict)
-        self.facts = dict(facts or {})
         self.certificate = certificate
         self.warnings = tuple(warnings)
+        self._text = text
+        self._objective = None if objective is None else str(objective)
+        self._values = values or {}
+        self._tables = tables or {}
+        self._facts = facts or {}
+
+    @cached_property
+    def values(self) -> dict[str, Fraction | str]:
+        return {n: v if isinstance(v, str) else _fraction(v) for n, v in self._values.items()}
+
+    @cached_property
+    def slacks(self) -> dict[str, Fraction]:
+        return self._table("slacks")
+
+    @cached_property
+    def prices(self) -> dict[str, Fraction]:
+        return self._table("prices")
+
+    @cached_property
+    def reduced_costs(self) -> dict[str, Fraction]:
+        return self._table("reduced_costs")
+
+    @cached_property
+    def ray(self) -> dict[str, Fraction]:
+        return self._table("ray")
+
+    def _table(self, title: str) -> dict[str, Fraction]:
+        return {name: _fraction(value) for name, value in self._tables.get(title, {}).items()}
 
     def to_json(self) -> dict[str, Any]:
-        tables = {
-            "slacks": self.slacks,
-            "prices": self.prices,
-            "reduced_costs": self.reduced_costs,
-            "ray": self.ray,
-        }
         return {
             "format": JSON_FORMAT,
             "status": self.status,
-            "objective": None if self.objective is None else _text(self.objective),
-            "values": _texts(self.values),
-            **{name: _texts(table) for name, table in tables.items() if table},
+            "objective": self._objective,
+            "values": _texts(self._values),
+            **{title: _texts(table) for title, table in self._tables.items()},
             **({"conflict": list(self.conflict)} if self.conflict else {}),
-            **self.facts,
+            **self._facts,
             "warnings": list(self.warnings),
         }
 
     def __str__(self) -> str:
-        return self.text
+        return self._text if isinstance(self._text, str) else self._text()
 
     def __repr__(self) -> str:
-        objective = "" if self.objective is None else f" {_text(self.objective)}"
-        return f"<Solution {self.status}{objective}>"
+        return f"<Solution {' '.join(filter(None, [self.status, self._objective]))}>"
 
 
-def _texts(table: Mapping[str, Fraction | str]) -> dict[str, str]:
-    return {name: _text(value) for name, value in table.items()}
+def _fraction(value: "mpq") -> Fraction:
+    return Fraction(int(value.numerator), int(value.denominator))
 
 
-def _text(value: Fraction | str) -> str:
-    if isinstance(value, str):
-        return value
-    # Python's own conversion refuses the thousands of digits that an optimum can have.
-    from gmpy2 import mpq
-
-    return str(mpq(value.numerator, value.denominator))
+def _texts(table: Mapping[str, object]) -> dict[str, str]:
+    return {name: str(value) for name, value in table.items()}

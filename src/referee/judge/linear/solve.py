@@ -1,7 +1,7 @@
 """Solves a linear problem, and sets out the checked result."""
 
 from collections.abc import Sequence
-from fractions import Fraction
+from functools import partial
 from typing import Final
 
 from gmpy2 import mpq
@@ -12,12 +12,11 @@ from referee.judge.options import Options
 from referee.judge.solution import Solution
 from referee.linear.numbers import decimal_text, exact_text, short_text
 from referee.linear.problem import ZERO, Problem
-from referee.linear.vipr.rules import value_at
+from referee.linear.vipr.sums import value_at, without_long_denominators
 from referee.verdict import Undecided
 
-# In a table, a longer fraction is rounded.
-_WIDEST_NUMBER: Final = 60
-_TOO_LONG: Final = 10 ** (_WIDEST_NUMBER // 2)
+# In a table, a fraction with a longer denominator is rounded.
+_TOO_LONG: Final = 10**30
 _ROUNDED: Final = "~"
 
 Table = dict[str, mpq]
@@ -38,12 +37,13 @@ def solve_problem(problem: Problem, options: Options) -> Solution:
 
 def _infeasible(problem: Problem, proof: Proof) -> Solution:
     rows, columns = conflict(problem, proof)
-    lines = [f"INFEASIBLE  {why_infeasible(problem, proof)}"]
-    if rows:
-        lines += ["", "rows in conflict", *(f"  {name}" for name in rows)]
+    parts = [f"INFEASIBLE  {why_infeasible(problem, proof)}"]
+    for title, names in (("rows in conflict", rows), ("columns whose bounds take part", columns)):
+        if names:
+            parts.append("\n  ".join([title, *names]))
     return Solution(
         "infeasible",
-        _with_notes(lines, problem.warnings),
+        _report("\n\n".join(parts), {}, problem.warnings),
         conflict=rows,
         facts={"conflicting_bounds": columns} if columns else {},
         certificate=proof.certificate,
@@ -54,12 +54,11 @@ def _infeasible(problem: Problem, proof: Proof) -> Solution:
 def _unbounded(problem: Problem, proof: Proof, point: list[mpq], ray: list[mpq]) -> Solution:
     values, rates = _by_column(problem, point), _by_column(problem, ray)
     headline = "UNBOUNDED  the plan stays feasible and improves each time the ray is added to it"
-    lines = [headline, *_table("column", {"value": values, "ray": rates})]
     return Solution(
         "unbounded",
-        _with_notes(lines, problem.warnings),
-        values=_fractions(values),
-        ray=_fractions(rates),
+        partial(_report, headline, {"column": {"value": values, "ray": rates}}, problem.warnings),
+        values=values,
+        tables={"ray": rates},
         certificate=proof.certificate,
         warnings=problem.warnings,
     )
@@ -68,28 +67,24 @@ def _unbounded(problem: Problem, proof: Proof, point: list[mpq], ray: list[mpq])
 def _optimal(problem: Problem, proof: Proof, point: list[mpq], objective: mpq) -> Solution:
     values = _by_column(problem, point)
     slacks = _slacks(problem, point)
-    prices: Table = {}
-    reduced_costs: Table = {}
+    tables = {"slacks": slacks}
+    shown = {"column": {"value": values}, "row": {"slack": slacks}}
     if not problem.has_integers():
         weights = [ZERO] * (len(problem.columns) + len(problem.rows))
         for owner, multiplier in proof.facts.multipliers:
             weights[owner] += multiplier
-        reduced_costs = _by_column(problem, weights[: len(point)])
         rows = zip(problem.rows, weights[len(point) :], strict=True)
         prices = {row.name: price for row, price in rows if row.name in slacks}
-    lines = [
-        f"OPTIMAL  objective {_exact(objective)}, proved with a gap of 0",
-        *_table("column", {"value": values, "reduced cost": reduced_costs}),
-        *_table("row", {"slack": slacks, "shadow price": prices}),
-    ]
+        reduced_costs = _by_column(problem, weights[: len(point)])
+        tables["prices"] = shown["row"]["shadow price"] = prices
+        tables["reduced_costs"] = shown["column"]["reduced cost"] = reduced_costs
+    headline = f"OPTIMAL  objective {_exact(objective)}, proved with a gap of 0"
     return Solution(
         "optimal",
-        _with_notes(lines, problem.warnings),
-        objective=_fraction(objective),
-        values=_fractions(values),
-        slacks=_fractions(slacks),
-        prices=_fractions(prices),
-        reduced_costs=_fractions(reduced_costs),
+        partial(_report, headline, shown, problem.warnings),
+        objective=objective,
+        values=values,
+        tables=tables,
         certificate=proof.certificate,
         warnings=problem.warnings,
     )
@@ -101,22 +96,14 @@ def _by_column(problem: Problem, values: list[mpq]) -> Table:
 
 def _slacks(problem: Problem, point: list[mpq]) -> Table:
     """The distance of each row from its nearer side. A row without a side has none."""
+    scaled, scale = without_long_denominators(point)
     slacks = {}
     for row in problem.rows:
-        sides = [side for side in (row.lower, row.upper) if side is not None]
+        sides = [scale * side for side in (row.lower, row.upper) if side is not None]
         if sides:
-            value = sides[0] if row.lower == row.upper else value_at(row.terms, point)
-            slacks[row.name] = min(abs(value - side) for side in sides)
+            value = sides[0] if row.lower == row.upper else value_at(row.terms, scaled)
+            slacks[row.name] = min(abs(value - side) for side in sides) / scale
     return slacks
-
-
-def _fraction(value: mpq) -> Fraction:
-    return Fraction(int(value.numerator), int(value.denominator))
-
-
-def _fractions(table: Table) -> dict[str, Fraction]:
-    zero = Fraction(0)
-    return {name: _fraction(value) if value else zero for name, value in table.items()}
 
 
 def _exact(value: mpq) -> str:
@@ -129,21 +116,20 @@ def _cell(value: mpq) -> str:
     return _exact(value) if value.denominator < _TOO_LONG else _ROUNDED + short_text(value)
 
 
-def _table(heading: str, columns: dict[str, Table]) -> list[str]:
-    """A blank line, then aligned lines. Empty columns are left out."""
-    shown = {title: table for title, table in columns.items() if table}
-    if not shown:
-        return []
-    names = next(iter(shown.values()))
-    cells = [[heading, *names], *([t, *map(_cell, table.values())] for t, table in shown.items())]
+def _report(headline: str, tables: dict[str, dict[str, Table]], warnings: Sequence[str]) -> str:
+    parts = [headline, *(_aligned(heading, columns) for heading, columns in tables.items())]
+    parts.append("\n".join(f"note: {warning}" for warning in warnings))
+    return "\n\n".join(filter(None, parts))
+
+
+def _aligned(heading: str, columns: dict[str, Table]) -> str:
+    names = next(iter(columns.values()))
+    if not names:
+        return ""
+    cells = [[heading, *names], *([t, *map(_cell, table.values())] for t, table in columns.items())]
     widths = [max(map(len, column)) for column in cells]
     rows = zip(*cells, strict=True)
-    lines = ["", *("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)]
+    lines = ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     if any(cell.startswith(_ROUNDED) for column in cells[1:] for cell in column):
         lines.append(f"  {_ROUNDED} marks a rounded number; --json has every digit")
-    return lines
-
-
-def _with_notes(lines: list[str], warnings: Sequence[str]) -> str:
-    notes = ["", *(f"note: {warning}" for warning in warnings)] if warnings else []
-    return "\n".join([*lines, *notes])
+    return "\n".join(lines)

@@ -11,9 +11,10 @@ from gmpy2 import mpq
 from referee.linear.numbers import short_text
 from referee.linear.problem import ONE, ZERO, Problem
 from referee.linear.vipr.derivations import Derivations
-from referee.linear.vipr.rules import GREATER, LESS, Constraint, InvalidCertificate, value_at
+from referee.linear.vipr.rules import GREATER, LESS, Constraint, InvalidCertificate
+from referee.linear.vipr.sums import value_at, without_long_denominators
 from referee.linear.vipr.statement import Match, Statement, match
-from referee.linear.vipr.words import Words, index_of
+from referee.linear.vipr.words import Words, indices_of
 from referee.source import Source
 
 _VERSIONS: Final = ("1.0", "1.1")
@@ -71,14 +72,14 @@ def _read_statement(words: Words) -> Statement:
     words.expect("VAR")
     names = words.take(words.count())
     words.expect("INT")
-    integers = {index_of(word) for word in words.take(words.count())}
+    integers = set(indices_of(words.take(words.count())))
     if integers and max(integers) >= len(names):
         raise InvalidCertificate(f"there is no variable {max(integers)}")
     words.expect("OBJ")
     sense = words.word()
     if sense not in ("min", "max"):
         raise InvalidCertificate(f"expected min or max, not {sense[:40]}")
-    statement = Statement(names, integers, sense == "max", words.terms(len(names)))
+    statement = Statement(names, integers, sense == "max", words.terms(len(names), words.count()))
     words.expect("CON")
     count = words.count()
     words.count()  # How many of them are bounds makes no difference.
@@ -120,7 +121,7 @@ def _check_solutions(words: Words, statement: Statement, certified: Certified) -
         words.source.deadline.check()
         name = words.word()
         point = [ZERO] * len(statement.names)
-        for column, coordinate in words.terms(len(point)).items():
+        for column, coordinate in words.terms(len(point), words.count()).items():
             point[column] = coordinate
         _require_feasible(name, point, statement)
         first = point if first is None else first
@@ -139,8 +140,12 @@ def _require_feasible(name: str, point: list[mpq], statement: Statement) -> None
     for column in statement.integers:
         if not point[column].is_integer():
             raise InvalidCertificate(f"solution {name}: {statement.names[column]} is fractional")
+    scaled, scale = without_long_denominators(point)
     for constraint in statement.constraints:
-        if not constraint.admits(value_at(constraint.terms, point)):
+        sides = constraint
+        if scale is not ONE:
+            sides = Constraint(constraint.terms, constraint.sense, scale * constraint.rhs)
+        if not sides.admits(value_at(constraint.terms, scaled)):
             broken = constraint.describe(statement.names)
             raise InvalidCertificate(f"solution {name} violates {broken}")
 

@@ -1,12 +1,17 @@
 """Checks the DER section as it streams by, and forgets what no later step may cite."""
 
+from typing import Final
+
 from gmpy2 import mpq
 
 from referee.linear.vipr import rules
 from referee.linear.vipr.rules import Constraint, InvalidCertificate
 from referee.linear.vipr.statement import Statement
-from referee.linear.vipr.words import Words, index_of
+from referee.linear.vipr.words import Words, index_of, indices_of
+from referee.linear.vipr.sums import without_long_denominators
 from referee.verdict import Reason, Undecided
+
+_LONG_NUMBER: Final = 150
 
 
 class Derivations:
@@ -60,25 +65,31 @@ class Derivations:
             message = f"line {self._words.line} has a step marked {first}; viprcomp completes it"
             raise Undecided(message, Reason.UNSUPPORTED)
         words = self._words.take(2 * index_of(first))
-        cited = [index_of(word) for word in words[::2]]
-        multipliers = [self._words.number(word) for word in words[1::2]]
+        cited, texts = indices_of(words[::2]), words[1::2]
+        multipliers = self._words.numbers(texts)
         self.last_combination = (cited, multipliers)
-        return rules.lin([self._cited(index) for index in cited], multipliers)
+        premises = self._cited(cited)
+        if len(texts) > 1 and max(map(len, texts)) > _LONG_NUMBER:
+            scaled, scale = without_long_denominators(multipliers)
+            return rules.lin([rules.lin(premises, scaled)], [1 / scale])
+        return rules.lin(premises, multipliers)
 
     def _unsplit(self, stated: Constraint) -> frozenset[int]:
-        first, first_branch, second, second_branch = [index_of(w) for w in self._words.take(4)]
-        rules.uns(self._cited(first_branch), self._cited(second_branch), self._statement.integers)
-        one, other = self._cited(first), self._cited(second)
+        cited = indices_of(self._words.take(4))
+        one, one_branch, other, other_branch = self._cited(cited)
+        rules.uns(one_branch, other_branch, self._statement.integers)
         self._require(one, stated)
         self._require(other, stated)
-        return (one.assumptions - {first_branch}) | (other.assumptions - {second_branch})
+        return (one.assumptions - {cited[1]}) | (other.assumptions - {cited[3]})
 
-    def _cited(self, index: int) -> Constraint:
-        constraint = self._known.get(index)
-        if constraint is None:
-            why = "is not an earlier one" if index >= self._index else "was marked as finished"
-            raise InvalidCertificate(f"it cites constraint {index}, which {why}")
-        return constraint
+    def _cited(self, indices: list[int]) -> list[Constraint]:
+        known = self._known
+        try:
+            return [known[index] for index in indices]
+        except KeyError as error:
+            index = error.args[0]
+        why = "is not an earlier one" if index >= self._index else "was marked as finished"
+        raise InvalidCertificate(f"it cites constraint {index}, which {why}")
 
     def _require(self, derived: Constraint, stated: Constraint) -> None:
         if derived.dominates(stated):

@@ -6,6 +6,7 @@ from gmpy2 import mpq
 
 from referee.linear.numbers import short_text
 from referee.linear.problem import ONE, ZERO, Terms
+from referee.linear.vipr.sums import add_multiple
 
 GREATER: Final = 1
 EQUAL: Final = 0
@@ -24,6 +25,8 @@ class Constraint:
 
     No coefficient is zero.
     """
+
+    __slots__ = ("assumptions", "rhs", "sense", "terms")
 
     def __init__(
         self, terms: Terms, sense: int, rhs: mpq, assumptions: frozenset[int] = NO_ASSUMPTIONS
@@ -60,15 +63,6 @@ class Constraint:
         return f"{left} {_SIGNS[self.sense]} {short_text(self.rhs)}"
 
 
-def value_at(terms: Terms, point: list[mpq]) -> mpq:
-    total = ZERO
-    for column, coefficient in terms.items():
-        value = point[column]
-        if value:
-            total += coefficient * value
-    return total
-
-
 def is_integral(terms: Terms, integers: set[int]) -> bool:
     """Whether the terms add up to an integer at every point."""
     return all(column in integers and value.is_integer() for column, value in terms.items())
@@ -93,20 +87,8 @@ def lin(premises: list[Constraint], multipliers: list[mpq]) -> Constraint:
             rhs += multiplier * premise.rhs
         if premise.assumptions and not premise.assumptions <= assumptions:
             assumptions = assumptions | premise.assumptions if assumptions else premise.assumptions
-        _add_multiple(terms, premise.terms, multiplier)
+        add_multiple(terms, multiplier, premise.terms)
     return Constraint(terms, sense, rhs, assumptions)
-
-
-def _add_multiple(total: Terms, terms: Terms, multiplier: mpq) -> None:
-    for column, coefficient in terms.items():
-        value = multiplier if coefficient is ONE else multiplier * coefficient
-        earlier = total.get(column)
-        if earlier is not None:
-            value += earlier
-            if not value:
-                del total[column]
-                continue
-        total[column] = value
 
 
 def rnd(combination: Constraint, integers: set[int]) -> Constraint:

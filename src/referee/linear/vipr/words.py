@@ -10,9 +10,10 @@ from referee.linear.problem import ONE, Terms
 from referee.linear.vipr.rules import EQUAL, GREATER, LESS, Constraint, InvalidCertificate
 from referee.source import Source
 
-SENSES: Final = {"G": GREATER, "E": EQUAL, "L": LESS}
+_SENSES: Final = {"G": GREATER, "E": EQUAL, "L": LESS}
 _FRACTION: Final = re.compile(r"-?[0-9]+(?:/[1-9][0-9]*)?")
 _REMEMBERED_NUMBERS: Final = 50_000
+_LONGEST_INDEX: Final = 18
 
 
 class Words:
@@ -43,6 +44,12 @@ class Words:
         return self._words[self._next]
 
     def word(self) -> str:
+        place = self._next
+        if place < len(self._words):
+            word = self._words[place]
+            if word[0] != "%":
+                self._next = place + 1
+                return word
         word = self.peek()
         if not word:
             raise InvalidCertificate("the file ends too early")
@@ -51,6 +58,10 @@ class Words:
 
     def take(self, count: int) -> list[str]:
         """The next `count` words as they are: a name may start like a comment."""
+        end = self._next + count
+        if end <= len(self._words):
+            self._next = end
+            return self._words[end - count : end]
         taken: list[str] = []
         while count > len(self._words) - self._next:
             count -= len(self._words) - self._next
@@ -92,35 +103,38 @@ class Words:
             raise self.source.error(self.line, why_no_number(word, max_exponent))
         raise InvalidCertificate(why_no_number(word, max_exponent))
 
-    def terms(self, columns: int) -> Terms:
-        count = self.count()
+    def numbers(self, words: list[str]) -> list[mpq]:
+        known = self._numbers
+        return [known[word] if word in known else self.number(word) for word in words]
+
+    def terms(self, columns: int, count: int) -> Terms:
         words = self.take(2 * count)
-        terms: Terms = {}
-        has_zero = False
-        for place in range(0, 2 * count, 2):
-            column = index_of(words[place])
-            if column >= columns:
-                raise InvalidCertificate(f"there is no variable {column}")
-            value = self.number(words[place + 1])
-            has_zero = has_zero or not value
-            terms[column] = value
+        indices, values = indices_of(words[::2]), self.numbers(words[1::2])
+        if count and max(indices) >= columns:
+            raise InvalidCertificate(f"there is no variable {max(indices)}")
+        terms = dict(zip(indices, values, strict=True))
         if len(terms) != count:
             raise InvalidCertificate("a variable is listed twice")
-        return {column: value for column, value in terms.items() if value} if has_zero else terms
+        return terms if all(values) else {j: value for j, value in terms.items() if value}
 
     def constraint(self, columns: int, objective: Terms) -> Constraint:
         """What follows a constraint's name."""
         letter = self.word()
-        if letter not in SENSES:
+        if letter not in _SENSES:
             raise InvalidCertificate(f"expected E, L or G, not {letter[:40]}")
         rhs = self.number(self.word())
-        if self.peek() == "OBJ":
-            self._next += 1
-            return Constraint(objective, SENSES[letter], rhs)
-        return Constraint(self.terms(columns), SENSES[letter], rhs)
+        count = self.word()
+        terms = objective if count == "OBJ" else self.terms(columns, index_of(count))
+        return Constraint(terms, _SENSES[letter], rhs)
+
+
+def indices_of(words: list[str]) -> list[int]:
+    if "".join(words).isdecimal() and max(map(len, words)) <= _LONGEST_INDEX:
+        return list(map(int, words))
+    return [index_of(word) for word in words]
 
 
 def index_of(word: str) -> int:
-    if len(word) > 18 or not word.isdecimal():
+    if len(word) > _LONGEST_INDEX or not word.isdecimal():
         raise InvalidCertificate(f"expected an index or a count, not {word[:40]}")
     return int(word)

@@ -5,7 +5,9 @@ from typing import Final
 
 from referee.limits import Deadline
 from referee.linear.problem import ONE, ZERO, Terms
-from referee.provers.linear.lu import Factors, subtract
+from referee.linear.vipr.sums import add_multiple, without_long_denominators
+from referee.provers.linear.lifting import LiftedFactors
+from referee.provers.linear.lu import Factors, SwellingFractions
 from referee.provers.linear.model import Model
 
 _EXCHANGES_BEFORE_FACTORING: Final = 16
@@ -24,18 +26,22 @@ class Basis:
         self._factor()
 
     def _factor(self) -> None:
+        self._factors: Factors | LiftedFactors
+        try:
+            self._factors = Factors(self._kernel(), self._deadline)
+        except SwellingFractions:
+            self._factors = LiftedFactors(self._kernel(), self._deadline)
+        self._tight, self._columns = self._factors.rows, self._factors.columns
+        self._exchanges: list[tuple[int, Terms]] = []
+        self.basic = self._columns.union(self._model.rows) - self._tight
+
+    def _kernel(self) -> dict[int, Terms]:
         model, basic = self._model, self.basic
-        rows = range(model.size, len(model.terms))
-        kernel = {
+        return {
             i: {j: value for j, value in model.terms[i].items() if j in basic}
-            for i in rows
+            for i in model.rows
             if i not in basic
         }
-        self._factors = Factors(kernel, self._deadline)
-        self._tight = {pivot.row for pivot in self._factors.pivots}
-        self._columns = {pivot.column for pivot in self._factors.pivots}
-        self._exchanges: list[tuple[int, Terms]] = []
-        self.basic = self._columns | {i for i in rows if i not in self._tight}
 
     def add_row(self, variable: int) -> None:
         self.basic.add(variable)
@@ -57,17 +63,17 @@ class Basis:
         sides = {i: shift for i, shift in shifts.items() if i in tight}
         loose: Terms = {}
         for j, shift in moves.items():
-            subtract(loose, -shift, entries[j])
+            add_multiple(loose, shift, entries[j])
         for i in tight.intersection(loose):
             sides[i] = sides.get(i, ZERO) - loose.pop(i)
-        for j, shift in self._factors.solve({i: v for i, v in sides.items() if v}).items():
-            moves[j] = shift
-            subtract(loose, -shift, {i: a for i, a in entries[j].items() if i not in tight})
-        moves.update(loose)
-        moves.update({i: shift for i, shift in shifts.items() if i in tight})
+        solution = self._factors.solve({i: side for i, side in sides.items() if side})
+        _add_combination(loose, solution, entries, tight)
+        moves |= solution
+        moves |= loose
+        moves |= {i: shift for i, shift in shifts.items() if i in tight}
         for leaving, direction in self._exchanges:
-            if miss := moves.get(leaving, ZERO) - shifts.get(leaving, ZERO):
-                subtract(moves, miss / direction[leaving], direction)
+            if miss := shifts.get(leaving, ZERO) - moves.get(leaving, ZERO):
+                add_multiple(moves, miss / direction[leaving], direction)
         return moves
 
     def express(self, weights: Terms) -> Terms:
@@ -78,14 +84,24 @@ class Basis:
         for leaving, direction in reversed(self._exchanges):
             if slope := sum([w * direction[v] for v, w in weights.items() if v in direction]):
                 share = {leaving: slope / direction[leaving]}
-                subtract(weights, ONE, share)
-                subtract(result, -ONE, share)
+                add_multiple(weights, -ONE, share)
+                add_multiple(result, ONE, share)
         size = self._model.size
         for i in [v for v in weights if v >= size and v not in self._tight]:
-            subtract(weights, -weights.pop(i), terms[i])
+            add_multiple(weights, weights.pop(i), terms[i])
         sides = {j: weights.pop(j) for j in columns.intersection(weights)}
-        for i, dual in self._factors.solve_transposed(sides).items():
-            subtract(weights, dual, {j: a for j, a in terms[i].items() if j not in columns})
-            weights[i] = weights.get(i, ZERO) + dual
-        subtract(weights, -ONE, result)
-        return {v: weight for v, weight in weights.items() if weight}
+        duals = self._factors.solve_transposed(sides)
+        _add_combination(weights, {i: -dual for i, dual in duals.items()}, terms, columns)
+        add_multiple(weights, ONE, duals)
+        add_multiple(weights, ONE, result)
+        return weights
+
+
+def _add_combination(total: Terms, weights: Terms, lines: list[Terms], skipped: set[int]) -> None:
+    """`total += sum(weights[k] * lines[k])`, without the entries that are `skipped`."""
+    multipliers, scale = without_long_denominators(list(weights.values()))
+    part = total if scale is ONE else {}
+    for k, multiplier in zip(weights, multipliers, strict=True):
+        add_multiple(part, multiplier, {v: a for v, a in lines[k].items() if v not in skipped})
+    if part is not total:
+        add_multiple(total, ONE, {v: value / scale for v, value in part.items()})

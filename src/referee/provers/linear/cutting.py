@@ -10,7 +10,7 @@ from referee.limits import Deadline
 from referee.linear.problem import ONE, Terms
 from referee.linear.vipr.rules import LESS
 from referee.provers.linear.guide import Guess, Guide
-from referee.provers.linear.lu import subtract
+from referee.linear.vipr.sums import add_multiple
 from referee.provers.linear.mir import Recipe, best_recipe, prove_cut, with_small_integers
 from referee.provers.linear.model import Model
 from referee.provers.linear.proof import Step
@@ -178,7 +178,7 @@ class _Round:
 
     def _cancel(self, zero_sum: Terms, column: int, row: int) -> None:
         terms = self._model.terms[row]
-        subtract(zero_sum, zero_sum[column] / terms[column], terms | {row: -ONE})
+        add_multiple(zero_sum, -zero_sum[column] / terms[column], terms | {row: -ONE})
 
 
 def _dot(terms: dict[int, float], values: Sequence[float]) -> float:

@@ -19,6 +19,9 @@ Floats = NDArray[np.float64]
 _STATUS: Final = highspy.HighsModelStatus
 _UNLIMITED: Final = 2**31 - 1
 _PROBE_ITERATIONS: Final = 60
+_POLISH_ITERATIONS: Final = 2000
+_TIGHTEST_TOLERANCE: Final = 1e-10
+_INTERIOR_POINT_ROWS: Final = 2500
 _HEURISTIC_NODES: Final = 500
 # A bound farther away than this is taken to be this far, where it only sets a precision.
 _WIDEST: Final = 1e9
@@ -97,8 +100,9 @@ class Guide:
             )
         model.changed.clear()
 
-    def _run(self) -> highspy.HighsModelStatus:
+    def _run(self, iterations: int = _UNLIMITED) -> highspy.HighsModelStatus:
         self._deadline.check()
+        self._highs.setOptionValue("simplex_iteration_limit", iterations)
         seconds = self._highs.getRunTime() + self._deadline.remaining()
         self._highs.setOptionValue("time_limit", seconds)
         self._highs.run()
@@ -112,10 +116,24 @@ class Guide:
         if status != _STATUS.kOptimal and not self._highs.getBasis().valid:
             # Presolving leaves no basis behind unless it finds an optimum.
             self._highs.setOptionValue("presolve", "off")
+            self._highs.setOptionValue("solver", "simplex")
             status = self._run()
         if status == _STATUS.kOptimal and isfinite(self.estimate()):
             return Guess.OPTIMAL
         return Guess.INFEASIBLE if status == _STATUS.kInfeasible else Guess.UNKNOWN
+
+    def solve_once(self) -> Guess:
+        """Solve as well as HiGHS can, since exact pivots cost far more. It spoils later solves."""
+        highs = self._highs
+        if highs.getNumRow() > _INTERIOR_POINT_ROWS:
+            highs.setOptionValue("solver", "ipm")
+        guess = self.solve()
+        if guess is Guess.OPTIMAL:
+            highs.setOptionValue("solver", "simplex")
+            for kind in ("primal", "dual"):
+                highs.setOptionValue(f"{kind}_feasibility_tolerance", _TIGHTEST_TOLERANCE)
+            self._run(_POLISH_ITERATIONS)
+        return guess
 
     def estimate(self) -> float:
         return float(self._highs.getObjectiveValue())
@@ -134,9 +152,7 @@ class Guide:
         self._follow_bounds()
         self._model.changed.add(column)
         highs.changeColBounds(column, low, high)
-        highs.setOptionValue("simplex_iteration_limit", _PROBE_ITERATIONS)
-        status = self._run()
-        highs.setOptionValue("simplex_iteration_limit", _UNLIMITED)
+        status = self._run(_PROBE_ITERATIONS)
         return inf if status == _STATUS.kInfeasible else self.estimate()
 
     def duals(self, error: float) -> Terms:

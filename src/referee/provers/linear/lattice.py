@@ -11,7 +11,7 @@ from flint import fmpz_mat
 from gmpy2 import mpq
 
 from referee.linear.problem import ONE, ZERO, Terms
-from referee.linear.vipr.rules import value_at
+from referee.linear.vipr.sums import value_at
 from referee.provers.linear.model import Model
 from referee.provers.linear.simplex import Simplex
 

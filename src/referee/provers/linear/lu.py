@@ -1,49 +1,54 @@
-"""Sparse LU factors in exact arithmetic."""
+"""Sparse LU factors in exact arithmetic: over the rationals, or modulo a prime."""
 
 from heapq import heapify, heappop, heappush
-from typing import NamedTuple
+from typing import Any, Final, NamedTuple
 
-from gmpy2 import mpq
+from gmpy2 import invert, mpz
 
 from referee.limits import Deadline
-from referee.linear.problem import Terms
+from referee.linear.vipr.sums import add_multiple
+
+Entries = dict[int, Any]
+"""Rationals, or residues."""
+
+_LONG_BITS: Final = 400
+# Bits of long fractions that factoring may work through: about what lifting costs to set up.
+_LONG_WORK: Final = 10_000_000
+
+
+class SwellingFractions(Exception):
+    """Factoring over the rationals would be slow."""
 
 
 class _Pivot(NamedTuple):
     row: int
     column: int
-    value: mpq
-    rest: Terms
+    inverse: Any
+    rest: Entries
     """The other entries of the pivot's row."""
-    factors: Terms
-    """The multiple of that row that was taken from each later one."""
-
-
-def subtract(total: Terms, factor: mpq, terms: Terms) -> None:
-    """`total -= factor * terms`, keeping no zero."""
-    negated = -factor
-    for key, value in terms.items():
-        if key not in total:
-            total[key] = negated * value
-        elif result := total[key] + negated * value:
-            total[key] = result
-        else:
-            del total[key]
+    factors: Entries
+    """The multiple of that row that was added to each later one."""
 
 
 class Factors:
     """Of the largest regular part of a matrix, which is given by rows and is used up."""
 
-    def __init__(self, rows: dict[int, Terms], deadline: Deadline) -> None:
+    def __init__(
+        self, rows: dict[int, Entries], deadline: Deadline, prime: mpz | None = None
+    ) -> None:
         self._deadline = deadline
+        self._prime = prime
+        self._long_work = 0
         self._rows = rows
         self._columns: dict[int, set[int]] = {}
         for i, row in rows.items():
             for j in row:
                 self._columns.setdefault(j, set()).add(i)
-        self.pivots: list[_Pivot] = []
+        self._pivots: list[_Pivot] = []
         self._peel_row_singletons()
         self._eliminate_rest()
+        self.rows = {pivot.row for pivot in self._pivots}
+        self.columns = {pivot.column for pivot in self._pivots}
 
     def _peel_row_singletons(self) -> None:
         rows = self._rows
@@ -68,57 +73,75 @@ class Factors:
                 heappush(queue, (len(columns[other]), other))
 
     def _eliminate(self, i: int, j: int) -> _Pivot:
-        rows, columns = self._rows, self._columns
+        rows, columns, prime = self._rows, self._columns, self._prime
         rest = rows.pop(i)
-        pivot = _Pivot(i, j, rest.pop(j), rest, {})
+        value = rest.pop(j)
+        if not prime and (bits := value.denominator.bit_length()) > _LONG_BITS:
+            self._long_work += bits * len(rest) * (len(columns[j]) - 1)
+            if self._long_work > _LONG_WORK:
+                raise SwellingFractions
+        pivot = _Pivot(i, j, invert(value, prime) if prime else 1 / value, rest, {})
         for other in rest:
             columns[other].discard(i)
         for k in columns.pop(j):
-            if k == i:
-                continue
-            row = rows[k]
-            factor = pivot.factors[k] = row.pop(j) / pivot.value
-            if rest:
-                self._deadline.check()
-                subtract(row, factor, rest)
-                for other in rest:
-                    if other in row:
-                        columns[other].add(k)
-                    else:
-                        columns[other].discard(k)
-        self.pivots.append(pivot)
+            if k != i:
+                factor = -rows[k].pop(j) * pivot.inverse
+                pivot.factors[k] = factor % prime if prime else factor
+                if rest:
+                    self._add_to_row(k, pivot.factors[k], rest)
+        self._pivots.append(pivot)
         return pivot
 
-    def solve(self, sides: Terms) -> Terms:
-        """The x, by column, with A x = `sides`, which is used up."""
-        for row, _, _, _, factors in self.pivots:
-            if factors and row in sides:
-                subtract(sides, sides[row], factors)
+    def _add_to_row(self, i: int, factor: Any, entries: Entries) -> None:
         self._deadline.check()
-        solution: Terms = {}
-        for row, column, value, rest, _ in reversed(self.pivots):
+        row, columns, prime = self._rows[i], self._columns, self._prime
+        for j, entry in entries.items():
+            if j in row:
+                value = row[j] + factor * entry
+            else:
+                value = factor * entry
+                columns[j].add(i)
+            if prime:
+                value %= prime
+            if value:
+                row[j] = value
+            else:
+                del row[j]
+                columns[j].discard(i)
+
+    def solve(self, sides: Entries) -> Entries:
+        """The x, by column, with A x = `sides`, which is used up."""
+        prime = self._prime
+        for row, _, _, _, factors in self._pivots:
+            if factors and row in sides:
+                add_multiple(sides, sides[row] % prime if prime else sides[row], factors)
+        self._deadline.check()
+        solution: Entries = {}
+        for row, column, inverse, rest, _ in reversed(self._pivots):
             total = sides.get(row, 0)
             for j, entry in rest.items():
                 if j in solution:
                     total -= entry * solution[j]
             if total:
-                solution[column] = total / value
+                solution[column] = total * inverse % prime if prime else total * inverse
         return solution
 
-    def solve_transposed(self, sides: Terms) -> Terms:
+    def solve_transposed(self, sides: Entries) -> Entries:
         """The y, by row, with y A = `sides`, which is used up."""
-        solution: Terms = {}
-        for row, column, value, rest, _ in self.pivots:
+        prime = self._prime
+        solution: Entries = {}
+        for row, column, inverse, rest, _ in self._pivots:
             if column in sides:
-                solution[row] = sides[column] / value
-                subtract(sides, solution[row], rest)
+                value = sides[column] * inverse
+                solution[row] = value % prime if prime else value
+                add_multiple(sides, -solution[row], rest)
         self._deadline.check()
-        for row, _, _, _, factors in reversed(self.pivots):
+        for row, _, _, _, factors in reversed(self._pivots):
             if factors:
                 total = solution.pop(row, 0)
                 for i, factor in factors.items():
                     if i in solution:
-                        total -= factor * solution[i]
+                        total += factor * solution[i]
                 if total:
-                    solution[row] = total
+                    solution[row] = total % prime if prime else total
         return solution

@@ -7,6 +7,7 @@ from gmpy2 import mpq
 from referee.linear.problem import ONE, ZERO, Problem, Terms
 from referee.linear.vipr.rules import GREATER, LESS, is_integral
 from referee.linear.vipr.statement import statement_of
+from referee.linear.vipr.sums import add_multiple
 from referee.provers.linear.proof import (
     Step,
     absurdity,
@@ -54,6 +55,10 @@ class Model:
                 self.set_bound(owner, LESS, step)
         self.unit = self.unit_of(self.cost)
         """Every point's cost is a multiple of this, if it is not None."""
+
+    @property
+    def rows(self) -> range:
+        return range(self.size, len(self.terms))
 
     def add_row(self, terms: Terms) -> int:
         """A new variable, without bounds."""
@@ -116,9 +121,8 @@ class Model:
         """A sum of variables as a sum of columns."""
         total: Terms = {}
         for variable, weight in weights.items():
-            for j, value in self.terms[variable].items():
-                total[j] = total[j] + weight * value if j in total else weight * value
-        return {j: value for j, value in total.items() if value}
+            add_multiple(total, weight, self.terms[variable])
+        return total
 
     def least(self, weights: Terms) -> tuple[mpq, list[Step]] | None:
         """The least value of a sum of variables, with the bound taken for each; None if none."""
@@ -176,7 +180,7 @@ def common_unit(terms: Terms) -> mpq:
 
 
 def round_to_unit(step: Step, unit: mpq, sense: int | None = None) -> Step:
-    """Tighten a constraint whose terms are a multiple of `unit`; `sense` picks an equation's side."""
+    """Tighten a constraint on a multiple of `unit`; `sense` picks an equation's side."""
     sense = step.sense if sense is None else sense
     side = rounded(step.rhs / unit, sense)
     if side * unit == step.rhs:

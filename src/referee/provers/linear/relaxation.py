@@ -7,11 +7,11 @@ from gmpy2 import mpq
 
 from referee.limits import Deadline
 from referee.linear.problem import Terms
-from referee.linear.vipr.rules import GREATER, value_at
-from referee.provers.linear.lu import subtract
+from referee.linear.vipr.rules import GREATER
+from referee.linear.vipr.sums import add_multiple, value_at
 from referee.provers.linear.model import Level, Model
 from referee.provers.linear.proof import Step, approximate, rounded
-from referee.provers.linear.simplex import Infeasible, Optimal, Simplex, Unbounded
+from referee.provers.linear.simplex import Infeasible, Optimal, Simplex, Solved, Unbounded
 
 if TYPE_CHECKING:
     from referee.provers.linear.guide import Guess, Guide
@@ -58,10 +58,14 @@ class Relaxation:
             self._simplex.add_row(variable)
         return variable
 
-    def solve_exactly(self) -> tuple[Simplex, Optimal | Infeasible | Unbounded]:
+    def solve_once(self) -> tuple[Simplex, Solved]:
+        """For an LP: nothing may be asked afterwards."""
+        return self._pivot(None if self.guide is None else self.guide.solve_once())
+
+    def solve_exactly(self) -> tuple[Simplex, Solved]:
         return self._pivot(None if self.guide is None else self.guide.solve())
 
-    def _pivot(self, guess: "Guess | None") -> tuple[Simplex, Optimal | Infeasible | Unbounded]:
+    def _pivot(self, guess: "Guess | None") -> tuple[Simplex, Solved]:
         if self.guide is not None and guess is not None:
             self._simplex = Simplex(self._model, self._deadline, self.guide.start(guess))
         elif self._simplex is None:
@@ -156,7 +160,7 @@ class Relaxation:
         """Whatever the duals are, this sum of variables equals `cost`."""
         reduced = cost | duals
         for row, dual in duals.items():
-            subtract(reduced, dual, self._model.terms[row])
+            add_multiple(reduced, -dual, self._model.terms[row])
         return reduced
 
 

@@ -7,7 +7,7 @@ from gmpy2 import mpq
 from referee.limits import Deadline
 from referee.linear.answer import Status
 from referee.linear.problem import ZERO, Problem, Terms
-from referee.linear.vipr.rules import value_at
+from referee.linear.vipr.sums import value_at
 from referee.provers.linear.model import Model, common_unit
 from referee.provers.linear.proof import Step, certificate_text
 from referee.provers.linear.relaxation import Relaxation, proven
@@ -67,7 +67,7 @@ def solve_lp(problem: Problem, model: Model, deadline: Deadline) -> Result:
     for variable in range(len(model.terms)):
         if (conflict := model.crossing(variable)) is not None:
             return Result(problem, model, conflict)
-    simplex, outcome = Relaxation(model, deadline).solve_exactly()
+    simplex, outcome = Relaxation(model, deadline).solve_once()
     point = simplex.values[: model.size]
     match outcome:
         case Optimal():

@@ -12,7 +12,7 @@ from referee.limits import Deadline, TimeLimit
 from referee.linear.numbers import nearest_integer, short_text
 from referee.linear.point import is_feasible
 from referee.linear.problem import ZERO, Problem, Row, Terms
-from referee.linear.vipr.rules import value_at
+from referee.linear.vipr.sums import value_at
 from referee.provers.linear.branching import Pseudocosts
 from referee.provers.linear.model import Level, Model
 from referee.provers.linear.proof import Step, approximate
@@ -25,7 +25,7 @@ from referee.provers.linear.tree import SHALLOW, Node, Tree
 Goal = Callable[[mpq | None], Level]
 """Given the best cost found, if any, the bound that would be enough: -inf if none is needed."""
 
-# The goal only counts after this many nodes or a share of the time, so that easy problems are solved outright.
+# The goal counts only after this many nodes, so that easy problems are solved outright.
 _PATIENCE: Final = 300
 _NODES_BEFORE_HEURISTIC: Final = {True: 20, False: 400}
 """By whether HiGHS is loaded anyway."""

@@ -8,7 +8,7 @@ from gmpy2 import mpq
 from referee.limits import Deadline
 from referee.linear.problem import ONE, ZERO, Terms
 from referee.provers.linear.basis import Basis
-from referee.provers.linear.lu import subtract
+from referee.linear.vipr.sums import add_multiple
 from referee.provers.linear.model import Model
 
 # After this many pivots in a row that gain nothing, Bland's rule takes over: it cannot cycle.
@@ -29,6 +29,9 @@ class Unbounded(NamedTuple):
     ray: Terms
 
 
+Solved = Optimal | Infeasible | Unbounded
+
+
 class Start(NamedTuple):
     """A suggested basis. `suspect` is a basic variable that may show infeasibility at once."""
 
@@ -46,7 +49,7 @@ class Simplex:
     def __init__(self, model: Model, deadline: Deadline, start: Start | None = None) -> None:
         self._model = model
         self._deadline = deadline
-        start = start or Start(range(model.size, len(model.terms)))
+        start = start or Start(model.rows)
         self.basis = Basis(model, start.basic, deadline)
         self.values = [ZERO] * len(model.terms)
         self._at_upper = set(start.at_upper)
@@ -58,7 +61,7 @@ class Simplex:
         self.values.append(sum((a * self.values[j] for j, a in terms.items()), ZERO))
         self.basis.add_row(variable)
 
-    def solve(self) -> Optimal | Infeasible | Unbounded:
+    def solve(self) -> Solved:
         """Phase one is the dual method, with each cost that stands in its way turned round."""
         reduced = self._reduced
         if reduced is None:
@@ -95,7 +98,8 @@ class Simplex:
                 shifts[variable] = shift
         self._at_upper.clear()
         if shifts:
-            self._advance(ONE, self.basis.move(shifts))
+            for variable, move in self.basis.move(shifts).items():
+                values[variable] += move
 
     def _advance(self, length: mpq, direction: Terms) -> None:
         values = self.values
@@ -184,6 +188,6 @@ class Simplex:
     ) -> None:
         if entering in reduced:
             factor = reduced[entering] / row[entering]
-            subtract(reduced, factor, row)
+            add_multiple(reduced, -factor, row)
             reduced[leaving] = factor
         self.basis.exchange(entering, leaving, direction)
