@@ -25,6 +25,7 @@ from referee.solvers.solver import DEFAULT_BUDGET, Solver
 from referee.verdict import Outcome, Reason, UsageError
 
 _FINDINGS_SHOWN: Final = 5
+_LINES_SHOWN: Final = 20
 _ALLOWABLE: Final = [
     reason
     for reason in Reason
@@ -238,7 +239,8 @@ def print_run(run: RunFolder, as_json: bool) -> Exit:
 def _first_findings(run: RunFolder) -> Iterator[str]:
     findings = run.findings()
     for finding in islice(findings, _FINDINGS_SHOWN):
-        lines = [line for line in finding.evidence.splitlines() if line.strip()][:8]
+        lines = [line for line in finding.evidence.splitlines() if line.strip()]
+        lines[_LINES_SHOWN:] = [f"... more in {finding.folder}"] * (len(lines) > _LINES_SHOWN)
         lines += [f"reproduce, in the run folder: {finding.command}"] if finding.command else []
         yield "\n  ".join([f"{finding.title}: {finding.reason}", *lines])
     if rest := sum(1 for _ in findings):

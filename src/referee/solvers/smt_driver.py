@@ -1,5 +1,6 @@
 """Gets an SMT solver's answers to a script, asking for a model only after `sat`."""
 
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from typing import Final
@@ -13,7 +14,8 @@ from referee.verdict import Reason
 
 _GET_MODEL: Final = "(get-model)\n"
 _EXIT: Final = "(exit)\n"
-_ACKNOWLEDGEMENTS: Final = ("success", "unsupported")
+# z3's words for the standard's `unsupported`, after which it goes on and exits with 1.
+_UNKNOWN_OPTION: Final = re.compile(r'\(error "[^"]{0,60}unknown (parameter|module)')
 
 Batch = Callable[[str], tuple[Execution, str]]
 """Runs the solver on a whole script, and gives its response too."""
@@ -95,18 +97,23 @@ def _statuses(replies: Iterable[Reply]) -> str:
     return " ".join(reply.status for reply in replies)
 
 
+def _is_acknowledgement(response: str) -> bool:
+    return response in ("success", "unsupported") or _UNKNOWN_OPTION.match(response) is not None
+
+
 def _next_status(responses: Responses) -> str | None:
     """Passes over the model of the query before."""
     while (response := responses.next()) is not None:
         is_list = response.startswith("(") and head(response) != "error"
-        if not is_list and response not in _ACKNOWLEDGEMENTS:
+        if not is_list and not _is_acknowledgement(response):
             break
     return response
 
 
 def _answer(execution: Execution, text: str, script: Script, budget: Budget) -> Answer:
-    replies, fault = read_replies(items(text) if execution.stop is None else _first_lines(text))
-    failure = failure_of(execution, budget, execution.status == 0)
+    replies, fault = _read_replies(items(text) if execution.stop is None else _first_lines(text))
+    excused = execution.status == 1 and _UNKNOWN_OPTION.search(text) is not None
+    failure = failure_of(execution, budget, execution.status == 0 or excused)
     # A solver that prints an error commonly exits with 1 afterwards, which is no crash.
     told = fault is not None and ("(error" in text or fault.reason is not Reason.PROTOCOL_ERROR)
     if failure is None or (execution.abandoned or (told and execution.status > 0)):
@@ -122,7 +129,7 @@ def _first_lines(text: str) -> list[str]:
     return items(text[:1000])
 
 
-def read_replies(responses: Sequence[str]) -> tuple[list[Reply], Failure | None]:
+def _read_replies(responses: Sequence[str]) -> tuple[list[Reply], Failure | None]:
     """The answers up to the first response that is out of place."""
     statuses: list[str] = []
     models: list[list[str]] = []
@@ -133,7 +140,7 @@ def read_replies(responses: Sequence[str]) -> tuple[list[Reply], Failure | None]
             models.append([])
         elif statuses and response.startswith("(") and head(response) != "error":
             models[-1].append(response)
-        elif response not in _ACKNOWLEDGEMENTS:
+        elif not _is_acknowledgement(response):
             expected = "a model" if statuses[-1:] == ["sat"] and not models[-1] else "an answer"
             fault = unexpected_response(response, expected)
             break

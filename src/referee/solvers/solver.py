@@ -14,7 +14,7 @@ from referee.solvers.installation import Installation, find
 from referee.solvers.launchers import Program
 from referee.solvers.linear_driver import ask_linear, solve_file
 from referee.solvers.process import Budget, execute
-from referee.solvers.script import Script, script_for_solver
+from referee.solvers.script import STATUSES, Script, script_for_solver
 from referee.solvers.smt_driver import ask_batch, ask_live
 from referee.source import Source
 from referee.verdict import UsageError
@@ -142,7 +142,7 @@ class Solver(NamedTuple):
     def _version(self, installation: Installation, patient: bool) -> str:
         adapter = installation.adapter
         if adapter is ANY_EXECUTABLE:
-            return self._version_of_unknown(installation, Budget(20 if patient else 2, output_mb=1))
+            return self._version_of_unknown(installation, Budget(20 if patient else 3, output_mb=1))
         arguments = ("--version",) if installation.wheel else adapter.version_arguments
         execution = execute(installation.program(arguments), Budget(20, output_mb=1))
         if execution.status == _CANNOT_START or (installation.wheel and execution.status):
@@ -157,8 +157,10 @@ class Solver(NamedTuple):
         execution = execute(installation.program([*plain, "--version"]), budget)
         if execution.status == _CANNOT_START:
             raise _cannot_start(installation, execution.stderr)
-        told = [execution.stdout or execution.stderr] if execution.status == 0 else []
-        if not self.takes_files:
+        said = execution.stdout or execution.stderr
+        # A program that ignores its arguments may answer as if it had been given a problem.
+        told = [said] if execution.status == 0 and not said.lstrip().startswith(STATUSES) else []
+        if not self.takes_files and execution.stop is None:
             question = "(get-info :version)\n(exit)\n"
             responses = execute(installation.program(plain), budget, question).stdout[:2000]
             told += [item for item in items(responses) if head(item) == ":version"]

@@ -88,11 +88,16 @@ def _with_reference(
 ) -> Ruling:
     """Its word decides nothing: where it disagrees, its model or our certificate does."""
     answer = reference.ask(Source("query.smt2", question.flattened(), judging.limits))
-    if answer.failure is not None:
-        return Ruling(own, answer.failure.reason)
+    if answer.failure is not None or answer.replies[0].status == "unknown":
+        said = "unknown" if answer.failure is None else answer.failure.reason
+        if own.reason is Reason.REFERENCE_AGREES:
+            # Only the agreement of this reference is allowed to pass the gate.
+            summary = f"there is no certificate, and the reference gave no decision ({said})"
+            own = _of(Claim("unsat", Reason.NO_EVIDENCE, summary))
+        return Ruling(own, said)
     (reply,) = answer.replies
-    is_open = own.verdict.outcome is Outcome.UNDECIDED and own.reason is not Reason.PROTOCOL_ERROR
-    if not is_open or reply.status == "unknown" or reply.status == status == "sat":
+    is_open = own.verdict.outcome is Outcome.UNDECIDED and not (own.reason and own.reason.is_defect)
+    if not is_open or reply.status == status == "sat":
         return Ruling(own, reply.status)
     if reply.status == status:
         summary = "there is no certificate, and the reference answers unsat too"

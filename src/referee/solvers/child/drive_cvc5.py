@@ -13,7 +13,9 @@ class _Instance:
         # Releases before 1.2 have no term manager.
         self.terms = cvc5.TermManager() if hasattr(cvc5, "TermManager") else None
         self.solver = cvc5.Solver(self.terms) if self.terms else cvc5.Solver()
+        # The defaults of cvc5's own program, where the library's differ.
         self.solver.setOption("incremental", "false")
+        self.solver.setOption("output-language", "smt2")
         for name, value in named_values(arguments):
             self.solver.setOption(name, value)
         self.symbols = cvc5.SymbolManager(self.terms or self.solver)

@@ -135,15 +135,20 @@ def _universes(entries: list[str], declared: dict[str, str]) -> dict[str, dict[s
     for entry in entries:
         if head(entry) in _SYMBOLS and _name(entry) not in declared:
             universes.setdefault(parts(entry)[-1].strip("|"), {})[parts(entry)[1]] = None
-        for value, sort in _abstract_values(list(tokens(entry))):
+        for value, sort in _abstract_values(list(tokens(entry)), declared):
             universes.setdefault(sort.strip("|"), {})[value] = None
     return universes
 
 
-def _abstract_values(words: list[str]) -> Iterator[tuple[str, str]]:
+def _abstract_values(words: list[str], declared: dict[str, str]) -> Iterator[tuple[str, str]]:
     for keyword, value, sort in zip(words, words[1:], words[2:], strict=False):
         if keyword == "as" and value.lstrip("|").startswith("@"):
             yield value, sort
+    # z3 declares these only in the sorts that it has a cardinality for.
+    for word in words:
+        sort, is_value, _ = word.strip("|").rpartition("!val!")
+        if is_value and word.strip("|") not in declared:
+            yield word, sort
 
 
 def _sort(command: Command, universes: dict[str, dict[str, None]]) -> str:
