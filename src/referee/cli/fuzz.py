@@ -8,10 +8,12 @@ from referee.fuzz.campaign import Campaign
 from referee.fuzz.catalog import Domain
 from referee.fuzz.subject import Subject
 from referee.fuzz.variation import variants_of
+from referee.judge.options import Family
 from referee.runs.fuzz import FuzzJob, plan
 from referee.runs.fuzz_findings import DEFAULT_SECONDS
 from referee.runs.fuzz_trial import Trial
 from referee.solvers.process import Budget
+from referee.solvers.solver import Solver
 from referee.verdict import UsageError
 
 _DEFAULT_COUNT: Final = 200
@@ -61,6 +63,15 @@ def add_subject(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--oracle", choices=["enumeration"], help="a second opinion on small integer programs")
     add("--plant", metavar="FAULT", help="plant a fault; `referee selftest` lists them")
+    add("--claim", choices=["optimal"], help="the status of a linear answer that prints none")
+
+
+def trial_of(args: argparse.Namespace, solver: Solver, family: Family) -> Trial:
+    subject = Subject.of(solver, family, args.plant, args.oracle is not None)
+    if subject.oracle and not args.prove:
+        raise UsageError("the oracle checks the very claims that --no-prove leaves out")
+    claim = args.claim if family is Family.LINEAR else None
+    return Trial(subject, driving.judging_of(args)._replace(claim=claim))
 
 
 def run(args: argparse.Namespace) -> int:
@@ -68,9 +79,11 @@ def run(args: argparse.Namespace) -> int:
     if args.domain is None:
         raise UsageError("say what to generate: milp, lp or smt")
     domain, solver = Domain(args.domain), driving.solver_of(args, _BUDGET)
-    subject = Subject.of(solver, domain.family, args.plant, args.oracle is not None)
+    trial = trial_of(args, solver, domain.family)
     variants = list(variants_of(args.vary or (), args.vary_arg or (), solver))
-    campaign = Campaign.of(domain, subject, args.seed or [1], args.profile or (), variants)
-    job = FuzzJob(campaign, Trial(subject, driving.judging_of(args)))
+    if variants[1:] and not args.prove:
+        raise UsageError("variants are compared on the very claims that --no-prove leaves out")
+    campaign = Campaign.of(domain, trial.subject, args.seed or [1], args.profile or (), variants)
+    job = FuzzJob(campaign, trial)
     count = None if args.duration else args.count or _DEFAULT_COUNT
     return driving.drive(plan(job, count, args.duration, args.shrink_time), args)

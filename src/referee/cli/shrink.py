@@ -8,14 +8,13 @@ import os
 from typing import Final, assert_never
 
 from referee.cli import arguments, driving
-from referee.cli.fuzz import add_subject
+from referee.cli.fuzz import add_subject, trial_of
 from referee.cli.output import Exit, exit_status, print_json, printable, progress_line, write_text
 from referee.fuzz.shrinking import DEFAULT_CALLS
-from referee.fuzz.subject import Subject
 from referee.judge.options import Family, family_of
 from referee.limits import Deadline
 from referee.runs.fuzz_shrink import Shrinking, reproduction
-from referee.runs.fuzz_trial import Hearing, Trial
+from referee.runs.fuzz_trial import WITNESS, Hearing, Trial
 from referee.runs.summary import plural
 from referee.solvers.solver import Solver
 from referee.source import Source
@@ -45,7 +44,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     second.add_argument("--witness", metavar="FILE", help="a model that refutes the solver's unsat")
     second.add_argument("--ref", metavar="R", help="another solver, to find such models")
     add("--ref-arg", action="append", metavar="ARG", help="one argument for it")
-    add("--claim", choices=["optimal"], help="the status of a linear answer that prints none")
     driving.add_solver(parser)
     add_subject(parser)
     driving.add_judging(parser)
@@ -57,18 +55,25 @@ def run(args: argparse.Namespace) -> int:
     family = family_of(source)
     suffix = _format_of(source, family)
     wanted = _wanted_format(args, family) or suffix
-    trial, text = _trial_of(args, family), source.read()
+    trial, text = _trial_of(args, source, family), source.read()
     hearing = trial.hold(Source(source.name, text, source.limits))
     if hearing.failure is None:
         return _nothing_to_shrink(hearing, args)
     shrinking = Shrinking(trial, suffix, text, hearing)
+    # A failure that is fragile in the large problem may survive these in the small one.
+    shrinking.convert(wanted)
+    is_anonymous = args.anonymize and shrinking.anonymize()
     try:
         with progress_line() as progress:
             shrinking.run(args.max_calls, Deadline(args.shrink_time), progress)
     finally:
         # An interruption still leaves the smallest problem so far.
-        _write(shrinking, wanted, args)
-    _report(shrinking, len(text), args)
+        if not shrinking.convert(wanted):
+            raise UsageError(f"the failure needs the format {suffix}: end --out in that")
+        if args.anonymize and not (shrinking.anonymize() or is_anonymous):
+            raise UsageError("the failure goes away with the names, so nothing is written")
+        write_text(args.out, shrinking.text)
+    _report(shrinking, len(text), _kept_witness(shrinking, args), args)
     return Exit.REFUTED
 
 
@@ -87,7 +92,8 @@ def _format_of(source: Source, family: Family) -> str:
 
 
 def _wanted_format(args: argparse.Namespace, family: Family) -> str | None:
-    out, suffix = args.out, os.path.splitext(args.out)[1].lower()
+    out: str = args.out
+    suffix = os.path.splitext(out)[1].lower()
     if os.path.isdir(out) or not os.path.isdir(os.path.dirname(out) or "."):
         raise UsageError(f"--out must be a file in a folder that exists, and {out} is not")
     if os.path.exists(out) and os.path.exists(args.problem) and os.path.samefile(out, args.problem):
@@ -99,17 +105,21 @@ def _wanted_format(args: argparse.Namespace, family: Family) -> str | None:
     return None
 
 
-def _trial_of(args: argparse.Namespace, family: Family) -> Trial:
+def _trial_of(args: argparse.Namespace, problem: Source, family: Family) -> Trial:
     if family is Family.LINEAR and (args.witness or args.ref):
         raise UsageError("--witness and --ref serve SMT problems; a linear one needs neither")
     solver = driving.solver_of(args)
-    reference = args.ref and Solver.locate(args.ref, args.ref_arg or (), budget=solver.budget)
-    return Trial(
-        Subject.of(solver, family, args.plant, args.oracle is not None),
-        driving.judging_of(args)._replace(claim=args.claim),
-        args.witness and Source.of(args.witness).read(),
-        reference,
-    )
+    trial = trial_of(args, solver, family)
+    if args.ref is not None:
+        reference = Solver.locate(args.ref, args.ref_arg or (), budget=solver.budget)
+        reference.require_family(family)
+        return trial._replace(reference=reference)
+    if args.witness is None:
+        return trial
+    witness = Source.of(args.witness, problem.limits)
+    if not trial.models_in(witness, problem):
+        raise UsageError(f"{args.witness} holds no verified model; `referee check` says why")
+    return trial._replace(witness=witness.read())
 
 
 def _nothing_to_shrink(hearing: Hearing, args: argparse.Namespace) -> Exit:
@@ -125,12 +135,13 @@ def _nothing_to_shrink(hearing: Hearing, args: argparse.Namespace) -> Exit:
     return exit_status(row.outcome)
 
 
-def _write(shrinking: Shrinking, suffix: str, args: argparse.Namespace) -> None:
-    if shrinking.suffix != suffix and not shrinking.convert(suffix):
-        raise UsageError(f"the failure needs the format {shrinking.suffix}: end --out in that")
-    if args.anonymize and not shrinking.anonymize():
-        raise UsageError("the failure goes away with the names, so nothing is written")
-    write_text(args.out, shrinking.text)
+def _kept_witness(shrinking: Shrinking, args: argparse.Namespace) -> str | None:
+    """The path of the user's witness as it fits the small problem, which is saved beside that."""
+    witness = shrinking.hearing.examined.files.get(WITNESS)
+    if args.witness is None or witness is None:
+        return None
+    write_text(path := f"{args.out}.{WITNESS}", witness)
+    return path
 
 
 def _judgement(hearing: Hearing) -> dict[str, object]:
@@ -144,8 +155,10 @@ def _judgement(hearing: Hearing) -> dict[str, object]:
     }
 
 
-def _report(shrinking: Shrinking, before: int, args: argparse.Namespace) -> None:
-    command = reproduction(shrinking.trial, args.out, args.witness)
+def _report(
+    shrinking: Shrinking, before: int, witness: str | None, args: argparse.Namespace
+) -> None:
+    command = reproduction(shrinking.trial, args.out, witness)
     calls, after = shrinking.calls + 1, len(shrinking.text)
     if args.json:
         sizes = {"characters_before": before, "characters": after}

@@ -61,7 +61,7 @@ class Campaign(NamedTuple):
         if subject.oracle:
             weights = _enumerable(weights, named=bool(profiles))
         if domain is Domain.SMT and not profiles:
-            weights = {name: w for name, w in weights.items() if w and _knows(subject, name)}
+            weights = _accepted(subject, weights)
         rounds = range(max(weights.values(), default=0))
         schedule = [name for turn in rounds for name, weight in weights.items() if turn < weight]
         if not schedule:
@@ -105,10 +105,17 @@ def _enumerable(weights: dict[str, int], named: bool) -> dict[str, int]:
     return {name: weight for name, weight in weights.items() if name in ENUMERABLE}
 
 
-def _knows(subject: Subject, profile: str) -> bool:
-    """Whether the solver accepts the profile's logic."""
+def _accepted(subject: Subject, weights: dict[str, int]) -> dict[str, int]:
+    """Without the profiles whose logic the solver says that it lacks."""
     from referee.fuzz.smt.logics import LOGICS
 
-    probe = Source("probe.smt2", f"(set-logic {LOGICS[profile].name})\n(check-sat)\n")
-    failure = subject.solver.ask(probe, models=False).failure
-    return failure is None or "logic" not in failure.detail.lower()
+    accepted = {name: weight for name, weight in weights.items() if weight}
+    for name in list(accepted):
+        probe = Source("probe.smt2", f"(set-logic {LOGICS[name].name})\n(check-sat)\n")
+        failure = subject.solver.ask(probe, models=False).failure
+        if failure is not None and "logic" in failure.detail.lower():
+            del accepted[name]
+        elif failure is not None:
+            # The solver is broken, as the rows of the run will show.
+            break
+    return accepted

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from referee.fuzz.campaign import Campaign, Case
 from referee.fuzz.failure import Category, Failure
@@ -12,9 +12,18 @@ from referee.runs.fuzz_claim import COLUMNS, conclude
 from referee.runs.fuzz_findings import findings
 from referee.runs.fuzz_shrink import reproduction
 from referee.runs.fuzz_trial import WITNESS, Hearing, Trial
+from referee.runs.rows import Row
 from referee.runs.work import Checkpoint, Plan, Result, Unit
 from referee.source import Source
 from referee.verdict import Outcome, Reason
+
+_CONTRADICTIONS: Final = (
+    {"sat", "unsat"},
+    {"optimal", "infeasible"},
+    {"optimal", "unbounded"},
+    {"optimal", "infeasible-or-unbounded"},
+    {"infeasible", "unbounded"},
+)
 
 
 class _Attempt(NamedTuple):
@@ -39,9 +48,10 @@ class FuzzJob(NamedTuple):
             trial = self.trial.with_arguments(variant.arguments)._replace(witness=generated.witness)
             problem = self._posed(original, case) if variant.shuffled else original
             keep = partial(_keep, checkpoint, case, problem)
+            keep(Result([Row(Reason.NO_CLAIM)], {}))
             attempts.append(_Attempt(variant, trial, problem, trial.hold(problem, kept_as, keep)))
-        worst = min(_confronted(attempts, kept_as), key=lambda attempt: _rank(attempt.hearing))
-        return _result(worst, case, unit)
+        confronted = (_confronted(attempt, attempts) for attempt in attempts)
+        return _result(min(confronted, key=lambda attempt: _rank(attempt.hearing)), case, unit)
 
     def _posed(self, original: Source, case: Case) -> Source:
         random = random_for("order", case.seed, case.number)
@@ -77,37 +87,26 @@ def _keep(checkpoint: Checkpoint, case: Case, problem: Source, so_far: Result) -
     checkpoint(Result(rows, {**so_far.files, problem.name: problem.read()}))
 
 
-def _confronted(attempts: list[_Attempt], kept_as: str) -> list[_Attempt]:
-    """An answer that could not be judged alone is set against a variant's verified one."""
-    proved = next((each for each in attempts if each.hearing.examined.row.reason is None), None)
-    if proved is None:
-        return attempts
-    return [_against(each, proved, kept_as) if each is not proved else each for each in attempts]
-
-
-def _against(attempt: _Attempt, proved: _Attempt, kept_as: str) -> _Attempt:
-    row, truth = attempt.hearing.examined.row, proved.hearing.examined.row.answer
-    statuses = {row.answer, truth}
-    contradicts = statuses in (
-        {"sat", "unsat"},
-        {"optimal", "infeasible"},
-        {"optimal", "unbounded"},
-    )
-    if row.is_finding or not contradicts:
+def _confronted(attempt: _Attempt, attempts: list[_Attempt]) -> _Attempt:
+    """An answer that stayed undecided is set against any variant that contradicts it."""
+    row = attempt.hearing.examined.row
+    if row.reason is None or row.is_finding:
         return attempt
-    if truth == "sat":
-        trial = attempt.trial._replace(witness=proved.hearing.answer.text)
-        hearing = trial.hear(attempt.problem, attempt.hearing.answer, kept_as, lambda _: None)
-        if hearing.failure is not None:
-            return attempt._replace(trial=trial, hearing=hearing)
-    reason = Reason.REFERENCE_DISAGREES
-    detail = f"it says {row.answer}, but {truth} when asked otherwise; {row.detail}"
-    return attempt._replace(
-        hearing=attempt.hearing._replace(
-            examined=attempt.hearing.examined.because(reason, detail),
-            failure=Failure(Category.DEFECT, reason, row.answer),
-        )
-    )
+    for other in attempts:
+        theirs = other.hearing.examined.row
+        if {row.answer, theirs.answer} not in _CONTRADICTIONS or theirs.is_finding:
+            continue
+        if theirs.answer == "sat":
+            trial = attempt.trial._replace(witness=other.hearing.answer.text)
+            hearing = trial.hear(attempt.problem, attempt.hearing.answer)
+            if hearing.failure is not None:
+                return attempt._replace(trial=trial, hearing=hearing)
+        reason = Reason.REFERENCE_DISAGREES
+        detail = f"it says {row.answer}, but {theirs.answer} when asked otherwise; {row.detail}"
+        examined = attempt.hearing.examined.because(reason, detail)
+        failure = Failure(Category.DEFECT, reason, row.answer)
+        return attempt._replace(hearing=Hearing(examined, attempt.hearing.answer, failure))
+    return attempt
 
 
 def _rank(hearing: Hearing) -> tuple[int, bool]:
@@ -126,10 +125,10 @@ def _result(attempt: _Attempt, case: Case, unit: Unit) -> Result:
         "variant": variant.name,
         "oracle": hearing.oracle,
         "convicted": hearing.convicted,
-        "category": failure.category if failure else Category.WITHIN_GAP * hearing.within_gap,
-        "kind": failure.kind if failure else "",
+        "category": Category.WITHIN_GAP if hearing.within_gap else "",
     }
     if failure is not None:
+        cells |= {"category": failure.category, "kind": failure.kind}
         witness = f"{unit.folder}/{WITNESS}" if WITNESS in files else None
         command = reproduction(trial, f"{unit.folder}/{unit.problem_file}", witness)
         row = replace(row, command=command)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from math import ceil
 from typing import TYPE_CHECKING, Final, assert_never
 
+from referee.fuzz.failure import Category
 from referee.fuzz.shrinking import Attempts, Shrinker
 from referee.judge.options import Family
 from referee.limits import Deadline
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 # A step that takes this many times longer than the original problem did is given up.
 _PATIENCE: Final = 5
 _LEAST_SECONDS: Final = 2
+# The claims that are refuted without a search.
+_DIRECT: Final = ("model", "feasible", "objective")
 
 
 class Shrinking:
@@ -36,7 +39,7 @@ class Shrinking:
     def run(
         self, max_calls: int, deadline: Deadline, progress: Callable[[str], None] | None = None
     ) -> None:
-        hurried = _hurried(self.trial, self.hearing.answer.execution.wall)
+        hurried = _hurried(self.trial, self.hearing)
 
         def still_fails(text: str) -> bool:
             if progress is not None:
@@ -46,11 +49,14 @@ class Shrinking:
         attempts = Attempts(self.text, still_fails, max_calls, deadline)
         attempts.run(self._shrinker())
         self.finished = attempts.finished
+        unhurried = self.trial.hear(self._source(self.text), self.hearing.answer)
+        if unhurried.failure == self.hearing.failure:
+            self.hearing = unhurried
 
     def convert(self, suffix: str) -> bool:
         """Go on in the other linear format, if the failure is the same there."""
         before, self.suffix = self.suffix, suffix
-        if not self._adopt(self._linear.rewritten(self.text), self.trial):
+        if before != suffix and not self._adopt(self._linear.rewritten(self.text), self.trial):
             self.suffix = before
         return self.suffix == suffix
 
@@ -74,7 +80,7 @@ class Shrinking:
     def _adopt(self, text: str, trial: Trial) -> bool:
         self.calls += 1
         try:
-            hearing = trial.hold(Source("problem" + self.suffix, text, trial.judging.limits))
+            hearing = trial.hold(self._source(text))
         except InputError:
             # A text that we cannot read proves no failure.
             return False
@@ -83,6 +89,9 @@ class Shrinking:
             return False
         self.text, self.hearing = text, hearing
         return True
+
+    def _source(self, text: str) -> Source:
+        return Source("problem" + self.suffix, text, self.trial.judging.limits)
 
     def _shrinker(self) -> Shrinker:
         match self.trial.subject.family:
@@ -111,18 +120,24 @@ class Shrinking:
             return []
         proved = [claim.facts["point"] for claim in verdict.claims if "point" in claim.facts]
         points: list[Point] = [{name: mpq(x) for name, x in each.items()} for each in proved[:1]]
-        problem, said = read_both(Source("problem" + self.suffix, self.text), self.hearing.answer)
+        problem, said = read_both(self._source(self.text), self.hearing.answer)
         if said.point is not None:
             names = (column.name for column in problem.columns)
             points.append(dict(zip(names, said.point.values, strict=True)))
         return points
 
 
-def _hurried(trial: Trial, seconds: float) -> Trial:
-    solver = trial.subject.solver
-    limit = max(_LEAST_SECONDS, ceil(_PATIENCE * seconds))
+def _hurried(trial: Trial, first: Hearing) -> Trial:
+    """The trial of a step. It spends no time on claims that cannot be the same failure."""
+    solver, judging, failure = trial.subject.solver, trial.judging, first.failure
+    limit = max(_LEAST_SECONDS, ceil(_PATIENCE * first.seconds))
+    if failure and (failure.category is Category.DEFECT or failure.symptom in _DIRECT):
+        judging = judging._replace(prove=trial.subject.oracle)
     budget = solver.budget._replace(timeout=min(solver.budget.timeout, limit))
-    return trial._replace(subject=trial.subject._replace(solver=solver._replace(budget=budget)))
+    return trial._replace(
+        subject=trial.subject._replace(solver=solver._replace(budget=budget)),
+        judging=judging._replace(time_limit=min(judging.time_limit or limit, limit)),
+    )
 
 
 def reproduction(trial: Trial, problem: str, witness: str | None) -> str:

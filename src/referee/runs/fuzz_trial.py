@@ -2,7 +2,10 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from time import monotonic
 from typing import TYPE_CHECKING, Final, NamedTuple, Self
 
 from referee.fuzz.failure import Category, Failure
@@ -25,6 +28,8 @@ WITNESS: Final = "witness.rsmt2"
 REFUSED: Final = "refused"
 AGREED: Final = "agreed"
 _UNPROVED: Final = (Reason.NO_EVIDENCE, Reason.TIME_LIMIT)
+# It is then not known what the solver meant, so there is nothing to set against the oracle.
+_UNCLEAR: Final = (Reason.AMBIGUOUS_CONVENTION, Reason.PRINTED_PRECISION)
 
 
 class Hearing(NamedTuple):
@@ -37,6 +42,7 @@ class Hearing(NamedTuple):
     convicted: str = ""
     within_gap: bool = False
     """Whether it is verified although a slightly better point exists."""
+    seconds: float = 0.0
 
     @property
     def evidence(self) -> str:
@@ -49,7 +55,7 @@ class Trial(NamedTuple):
     witness: str | None = None
     """An SMT answer with a model. If the model is verified, it refutes `unsat` with no search."""
     reference: Solver | None = None
-    """Asked for such an answer where there is no other."""
+    """Asked for such an answer after each `unsat`."""
 
     def with_arguments(self, arguments: tuple[str, ...]) -> Self:
         solver = self.subject.solver.with_arguments(*arguments)
@@ -58,11 +64,18 @@ class Trial(NamedTuple):
     def hold(
         self, problem: Source, kept_as: str = "", checkpoint: Checkpoint = lambda _: None
     ) -> Hearing:
-        return self.hear(problem, self.subject.ask(problem), kept_as, checkpoint)
+        started = monotonic()
+        hearing = self.hear(problem, self.subject.ask(problem), kept_as, checkpoint)
+        return hearing._replace(seconds=monotonic() - started)
 
     def hear(
-        self, problem: Source, answer: Answer, kept_as: str, checkpoint: Checkpoint
+        self,
+        problem: Source,
+        answer: Answer,
+        kept_as: str = "",
+        checkpoint: Checkpoint = lambda _: None,
     ) -> Hearing:
+        answer = answer._replace(claim=answer.claim or self.judging.claim)
         examined = self._refuted_by_witness(problem, answer) or examine(
             self.subject.solver, problem, answer, self.judging, kept_as, checkpoint
         )
@@ -71,35 +84,31 @@ class Trial(NamedTuple):
             return hearing
         return self._linear(hearing, examined.verdict, problem)
 
+    def models_in(self, witness: Source, problem: Source) -> list[Claim]:
+        """The verified `model` claims of an answer."""
+        verdict = judge_own(problem, witness, self.judging._replace(prove=False), "sat").verdict
+        return [each for each in verdict.claims if each.claim == "model" and each.reason is None]
+
     def _refuted_by_witness(self, problem: Source, answer: Answer) -> Examined | None:
         statuses = [reply.status for reply in answer.replies]
-        if answer.failure is not None or "unsat" not in statuses or not self.judging.prove:
+        if answer.failure is not None or "unsat" not in statuses:
             return None
-        witness = self._witness_for(problem)
-        if witness is None:
-            return None
-        try:
-            theirs = judge_own(
-                problem, Source(WITNESS, witness), self.judging._replace(prove=False), None
-            ).verdict
-        except InputError:
-            # A step of shrinking can leave the witness behind. The search may still find a model.
-            return None
-        for model in theirs.claims:
-            verified = model.claim == "model" and model.outcome is Outcome.VERIFIED
-            if verified and statuses[(model.query or 1) - 1] == "unsat":
-                return _model_exists(recorded(problem, answer), model, witness)
+        for witness in self._witnesses(problem):
+            # A step of shrinking can leave a witness behind. The search may still find a model.
+            with suppress(InputError):
+                for model in self.models_in(Source(WITNESS, witness), problem):
+                    if statuses[(model.query or 1) - 1] == "unsat":
+                        return _model_exists(recorded(problem, answer), model, witness)
         return None
 
-    def _witness_for(self, problem: Source) -> str | None:
-        if self.reference is not None:
-            second = self.reference.ask(problem)
-            return second.text if second.failure is None else None
-        if self.witness is None:
-            return None
-        from referee.fuzz.smt.witness import fitted
+    def _witnesses(self, problem: Source) -> Iterator[str]:
+        if self.witness is not None:
+            from referee.fuzz.smt.witness import fitted
 
-        return fitted(self.witness, problem.read())
+            # Fitting drops the helper functions of a solver's model too.
+            yield from dict.fromkeys((fitted(self.witness, problem.read()), self.witness))
+        if self.reference is not None and (second := self.reference.ask(problem)).failure is None:
+            yield second.text
 
     def _linear(self, hearing: Hearing, verdict: Verdict, source: Source) -> Hearing:
         from referee.fuzz.linear.grading import failure_of, is_beaten
@@ -107,7 +116,7 @@ class Trial(NamedTuple):
 
         problem, said = read_both(source, hearing.answer)
         refuted = verdict.decisive if verdict.outcome is Outcome.REFUTED else None
-        if self.subject.oracle and said.status is not None and said.status.needs_proof:
+        if self.subject.oracle and verdict.reason not in _UNCLEAR:
             hearing, settlement = self._against_oracle(hearing, problem, said)
             if settlement is not None and refuted is None:
                 refuted = settlement.convictions.get(Side.SOLVER)
@@ -122,6 +131,11 @@ class Trial(NamedTuple):
         from referee.provers.enumeration import Refusal
 
         examined = hearing.examined
+        if said.status is None or not said.status.needs_proof:
+            if examined.row.reason is None:
+                detail = "it gives no status to set against enumeration; --claim supplies one"
+                examined = examined.because(Reason.NO_CLAIM, detail)
+            return hearing._replace(examined=examined), None
         try:
             settlement = self.subject.settle(problem, said)
         except Refusal as refusal:

@@ -105,19 +105,30 @@ def _big_m(sketch: Sketch) -> None:
 
 
 def _sometimes_scaled(random: Random) -> int:
-    return small(random) * random.choice((1, 1, 1, 1, 10, 100, 1000))
+    return small(random) * random.choice((1, 1, 10, 100, 1000))
 
 
-def _wide_bounds(sketch: Sketch) -> None:
+def _add_wide(sketch: Sketch, count: int) -> None:
     random = sketch.random
-    for _ in range(random.randint(3, 12)):
+    for _ in range(count):
         lower = random.randint(-5, 2)
         upper = lower + random.randint(1, 6)
         if random.random() < 0.7:
             upper = random.choice(_WIDE_BOUNDS)
             lower = -random.choice(_WIDE_BOUNDS) if random.random() < 0.4 else lower
         sketch.add_column(lower, upper, integer=random.random() < 0.7)
+
+
+def _wide_bounds(sketch: Sketch) -> None:
+    _add_wide(sketch, sketch.random.randint(3, 12))
     _add_sparse_rows(sketch, _sometimes_scaled)
+
+
+def _wide_equations(sketch: Sketch) -> None:
+    count = sketch.random.randint(5, 9)
+    _add_wide(sketch, count)
+    for _ in range(sketch.random.randint(count // 2, count - 1)):
+        sketch.add_around(sketch.terms(_sometimes_scaled, most=4), equalities=0.6)
 
 
 def _near_tie(sketch: Sketch) -> None:
@@ -222,7 +233,10 @@ _RECIPES: Final = (
     ),
     _Recipe("loose", "6 to 12 variables, few rows of up to 3 terms", _loose, False, 5),
     _Recipe("big-m", "3 to 12 variables, big-M from 1e5 to 1e8", _big_m, False, 3),
-    _Recipe("wide-bounds", "3 to 12 variables, bounds from 1e6 to 2^31", _wide_bounds, False, 4),
+    _Recipe("wide-bounds", "3 to 12 variables, bounds from 1e6 to 2^31", _wide_bounds, False, 2),
+    _Recipe(
+        "wide-equations", "5 to 9 variables, wide bounds, 60% equalities", _wide_equations, False, 3
+    ),
     _Recipe("near-tie", "knapsacks of 3 to 12 items with nearly tied loads", _near_tie, True),
     _Recipe("negative-rhs", "3 to 5 variables, negative right-hand sides", _negative_rhs, True),
     _Recipe("degenerate", "3 to 8 variables, all rows tight at one point", _degenerate, True),

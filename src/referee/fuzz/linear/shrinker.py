@@ -12,7 +12,7 @@ from gmpy2 import mpq
 
 from referee.fuzz.linear import edits
 from referee.fuzz.shrinking import StillFails, chunks
-from referee.linear.problem import Problem
+from referee.linear.problem import Column, Problem, Row, Sos
 from referee.linear.read import read_problem
 from referee.linear.write import lp_text, mps_text
 from referee.source import Source
@@ -51,7 +51,9 @@ class LinearShrinker:
     def anonymized(self, text: str) -> str:
         problem = self._read(text)
         problem.name, problem.objective_name = "", "obj"
-        for prefix, parts in (("x", problem.columns), ("r", problem.rows), ("s", problem.sos)):
+        named: dict[str, Sequence[Column | Row | Sos]]
+        named = {"x": problem.columns, "r": problem.rows, "s": problem.sos}
+        for prefix, parts in named.items():
             for number, part in enumerate(parts):
                 part.name = f"{prefix}{number}"
         return self._write(problem)
@@ -111,10 +113,9 @@ class LinearShrinker:
             count = len(lines)
             for chunk in map(set, chunks(list(lines))):
                 rest = {number: line for number, line in lines.items() if number not in chunk}
+                shorter = "".join(rest.values())
                 with suppress(InputError):
-                    if self._read("".join(rest.values())).columns and self._still_fails(
-                        "".join(rest.values())
-                    ):
+                    if self._read(shorter).columns and self._still_fails(shorter):
                         lines = rest
         return "".join(lines.values())
 
