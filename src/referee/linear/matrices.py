@@ -31,7 +31,7 @@ def linear_problem(
     is one code for all columns or a code for each: 0 continuous, 1 integer, 2 semi-continuous,
     3 semi-integer. Columns are named x0, x1, ... and rows ub0, ..., eq0, ...
     """
-    costs = [number(cost, "c") for cost in _items(c, "c")]
+    costs = [number(cost, "c") for cost in _flat(c)]
     count = len(costs)
     labels = [f"x{j}" for j in range(count)] if names is None else [str(name) for name in names]
     if len(labels) != count or len(set(labels)) != count:
@@ -81,8 +81,8 @@ def matrix_rows(matrix: Any, width: int, what: str) -> list[Terms]:
     if hasattr(matrix, "tocoo"):
         return _sparse_rows(matrix.tocoo(), width, what)
     rows = []
-    for line in _items(matrix, what):
-        values = [number(value, what) for value in _items(line, f"each row of {what}")]
+    for line in as_list(matrix, what):
+        values = [number(value, what) for value in as_list(line, f"each row of {what}")]
         if len(values) != width:
             raise UsageError(f"{what} has a row of {len(values)} numbers, but c has {width}")
         rows.append({j: value for j, value in enumerate(values) if value})
@@ -113,23 +113,33 @@ def _system(matrix: Any, sides: Any, width: int, kind: str) -> list[tuple[Terms,
     if matrix is None:
         return []
     rows = matrix_rows(matrix, width, f"A_{kind}")
-    values = _items(sides, f"b_{kind}") if _is_sequence(_plain(sides)) else [sides]
+    values = _flat(sides)
     if len(values) != len(rows):
         raise UsageError(f"A_{kind} has {len(rows)} rows, but b_{kind} has {len(values)} numbers")
     return list(zip(rows, values, strict=True))
 
 
 def _bounds(bounds: Any, count: int) -> list[list[Any]]:
-    items = _items((0, None) if bounds is None else bounds, "bounds")
+    if hasattr(bounds, "lb"):
+        sides = (broadcast(side, count, "bounds") for side in (bounds.lb, bounds.ub))
+        return [list(pair) for pair in zip(*sides, strict=True)]
+    items = as_list((0, None) if bounds is None else bounds, "bounds")
     if not any(_is_sequence(item) for item in items):
         items = [items or (0, None)]
-    pairs = [_items(pair, "each of the bounds") for pair in broadcast(items, count, "bounds")]
+    pairs = [as_list(pair, "each of the bounds") for pair in broadcast(items, count, "bounds")]
     if any(len(pair) != 2 for pair in pairs):
         raise UsageError("bounds must be (lower, upper) pairs")
-    return pairs
+    # An array of floats holds None as NaN.
+    return [[None if limit != limit else limit for limit in pair] for pair in pairs]
 
 
-def _items(values: Any, what: str) -> list[Any]:
+def _flat(values: Any) -> list[Any]:
+    """A vector, which may come as one number, or as a matrix of one row or one column."""
+    values = _plain(values)
+    return [leaf for item in values for leaf in _flat(item)] if _is_sequence(values) else [values]
+
+
+def as_list(values: Any, what: str) -> list[Any]:
     values = _plain(values)
     if not _is_sequence(values):
         raise UsageError(f"{what} must be a sequence")

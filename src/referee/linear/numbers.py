@@ -1,12 +1,16 @@
 """Exact numbers from text and back. Long digit strings go through GMP, which has no limit."""
 
 import re
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from gmpy2 import mpq, mpz
 
 from referee.limits import DEFAULT_LIMITS
 
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+_MACHINE_DIGITS: Final = 18
 _DECIMAL: Final = re.compile(r"([+-]?)(?=\.?\d)(\d*)\.?(\d*)(?:[eEdD]([+-]?\d+))?", re.ASCII)
 _FRACTION: Final = re.compile(r"([+-]?\d+)/(0*[1-9]\d*)", re.ASCII)
 _MAX_EXPONENT: Final = DEFAULT_LIMITS.max_exponent
@@ -14,13 +18,36 @@ _TEN: Final = mpz(10)
 _POWERS: Final[list[mpz]] = [_TEN**size for size in range(40)]
 
 
+def short_decimal(text: str) -> tuple[int, int]:
+    """The digits of a number like -12.5, and how many follow the point; -1 for any other text.
+
+    Nearly every number has this form, and compiled code reads it in machine integers.
+    """
+    mantissa: i64 = 0
+    digits: i64 = 0
+    point: i64 = -1
+    sign: i64 = 1
+    for k in range(len(text)):
+        code: i64 = ord(text[k])
+        if ord("0") <= code <= ord("9") and digits < _MACHINE_DIGITS:
+            mantissa = mantissa * 10 + code - ord("0")
+            digits += 1
+        elif code == ord(".") and point < 0:
+            point = digits
+        elif code == ord("-") and k == 0:
+            sign = -1
+        else:
+            return 0, -1
+    if digits == 0:
+        return 0, -1
+    return sign * mantissa, 0 if point < 0 else digits - point
+
+
 def split_decimal(text: str, max_exponent: int) -> tuple[int, int] | None:
     """(m, e) such that `text` is m * 10**e; None unless it is a decimal within the limit."""
-    # Most numbers are digits around a point, which need no regular expression.
-    point = text.find(".")
-    digits = text.replace(".", "", 1)
-    if len(text) < 40 and digits.isascii() and point != 0 and digits.removeprefix("-").isdigit():
-        return int(digits), 0 if point < 0 else point - len(digits)
+    mantissa, places = short_decimal(text)
+    if places >= 0:
+        return mantissa, -places
     match = _DECIMAL.fullmatch(text)
     if match is None:
         return None

@@ -1,11 +1,11 @@
-"""A constraint matrix in 12 bytes a coefficient, column by column as an MPS file gives it.
+"""A constraint matrix in about 15 bytes a coefficient, column by column as an MPS file gives it.
 
-A packed decimal is the int `mantissa * PLACES + places`, worth `mantissa / 10**places`. Rows are
-summed in whole numbers, so checking a point creates no fraction for any coefficient.
+A coefficient is three ints, its row, `mantissa` and `places`, and is worth mantissa / 10**places.
+Rows are summed in whole numbers, so checking a point creates no fraction for any coefficient.
 """
 
-from array import array
-from collections.abc import MutableSequence
+import marshal
+from collections.abc import Iterator
 from typing import Final
 
 from gmpy2 import mpq
@@ -13,93 +13,84 @@ from gmpy2 import mpq
 from referee.limits import Deadline
 from referee.linear.numbers import scaled
 
-_PLACE_BITS: Final = 6
-PLACES: Final = 1 << _PLACE_BITS
+PLACES: Final = 64
 POWERS: Final[list[int]] = [10**places for places in range(PLACES)]
-
-
-def pack(mantissa: int, exponent: int) -> int | None:
-    """`mantissa * 10**exponent` as a packed decimal, if it has that form."""
-    if not -PLACES < exponent < PLACES:
-        return None
-    if exponent > 0:
-        mantissa, exponent = mantissa * POWERS[exponent], 0
-    return (mantissa << _PLACE_BITS) - exponent
-
-
-class Sum:
-    """A row's terms, added up by sign."""
-
-    __slots__ = ("negative", "positive")
-
-    def __init__(self) -> None:
-        self.positive = 0
-        self.negative = 0
+_NEXT_COLUMN: Final = -1
+"""Stands in place of a row where a column begins."""
+_CHUNK: Final = 3 * 2048
+# Later versions spend time on looking for shared objects.
+_MARSHAL_VERSION: Final = 2
 
 
 class PackedMatrix:
     def __init__(self) -> None:
-        self.height = 0
-        self._starts: MutableSequence[int] = array("q")
-        self._rows: MutableSequence[int] = array("i")
-        self._decimals: MutableSequence[int] = array("q")
+        self._height = 0
         self._most_places = 0
+        self._full: list[bytes] = []
+        self._open: list[int] = []
         self._unpacked: list[dict[int, mpq]] = []
 
     def add_row(self) -> int:
-        self.height += 1
-        return self.height - 1
+        self._height += 1
+        return self._height - 1
 
     def add_column(self) -> None:
-        self._starts.append(len(self._rows))
+        if len(self._open) >= _CHUNK:
+            self._full.append(marshal.dumps(self._open, _MARSHAL_VERSION))
+            self._open = []
+        self.append(_NEXT_COLUMN, 0, 0)
 
-    def append(self, row: int, packed: int) -> None:
+    def append(self, row: int, mantissa: int, places: int) -> None:
         """Give the last column a coefficient in a row where it has none."""
-        self._most_places = max(self._most_places, packed % PLACES)
-        self._rows.append(row)
-        try:
-            self._decimals.append(packed)
-        except OverflowError:
-            self._decimals = [*self._decimals, packed]
+        self._most_places = max(self._most_places, places)
+        self._open.append(row)
+        self._open.append(mantissa)
+        self._open.append(places)
 
     @property
     def denominator(self) -> int:
         return POWERS[self._most_places]
 
-    def sums(self, point: list[int], deadline: Deadline) -> list[Sum]:
-        """Each row at `point`, times `denominator`."""
-        sums = [Sum() for _ in range(self.height)]
-        for column in range(len(self._starts)):
-            if column % 1024 == 0:
-                deadline.check()
-            value = point[column]
-            if value == 0:
-                continue
-            for k in range(self._starts[column], self._end(column)):
-                packed = self._decimals[k]
-                term = packed // PLACES * value
-                missing = self._most_places - packed % PLACES
-                if missing:
-                    term *= POWERS[missing]
-                total = sums[self._rows[k]]
-                if (packed < 0) == (value < 0):
-                    total.positive += term
-                else:
-                    total.negative += term
+    def sums(self, point: list[int], deadline: Deadline) -> list[int]:
+        """Row i's positive terms at 2i and its negative ones at 2i + 1, times `denominator`."""
+        sums = [0] * (2 * self._height)
+        column = -1
+        value = 0
+        for chunk in self._chunks():
+            deadline.check()
+            for k in range(0, len(chunk), 3):
+                row = chunk[k]
+                if row == _NEXT_COLUMN:
+                    column += 1
+                    value = point[column]
+                elif value:
+                    term = chunk[k + 1] * POWERS[self._most_places - chunk[k + 2]] * value
+                    sums[2 * row + (1 if term < 0 else 0)] += term
         return sums
 
     def terms(self, row: int) -> dict[int, mpq]:
         """The first call unpacks every row, and nothing may be appended after it."""
         if not self._unpacked:
-            values = {
-                each: scaled(each // PLACES, -(each % PLACES)) for each in set(self._decimals)
-            }
-            unpacked: list[dict[int, mpq]] = [{} for _ in range(self.height)]
-            for column in range(len(self._starts)):
-                for k in range(self._starts[column], self._end(column)):
-                    unpacked[self._rows[k]][column] = values[self._decimals[k]]
-            self._unpacked = unpacked
+            self._unpacked = self._unpack()
         return self._unpacked[row]
 
-    def _end(self, column: int) -> int:
-        return self._starts[column + 1] if column + 1 < len(self._starts) else len(self._rows)
+    def _unpack(self) -> list[dict[int, mpq]]:
+        rows: list[dict[int, mpq]] = [{} for _ in range(self._height)]
+        shared: dict[int, mpq] = {}
+        column = -1
+        for chunk in self._chunks():
+            for k in range(0, len(chunk), 3):
+                if chunk[k] == _NEXT_COLUMN:
+                    column += 1
+                    continue
+                key = chunk[k + 1] * PLACES + chunk[k + 2]
+                value = shared.get(key)
+                if value is None:
+                    value = shared[key] = scaled(chunk[k + 1], -chunk[k + 2])
+                rows[chunk[k]][column] = value
+        return rows
+
+    def _chunks(self) -> Iterator[list[int]]:
+        for packed in self._full:
+            yield marshal.loads(packed)
+        yield self._open

@@ -8,7 +8,7 @@ from gmpy2 import lcm, mpq, mpz
 from referee.limits import NEVER, Deadline
 from referee.linear.answer import Vector
 from referee.linear.numbers import nearest_integer
-from referee.linear.packed import PackedMatrix, Sum
+from referee.linear.packed import PackedMatrix
 from referee.linear.problem import ONE, ZERO, Column, Problem, Products, Row, Sos, Terms
 from referee.linear.violation import Kind, Violation
 
@@ -28,9 +28,16 @@ def objective_value(problem: Problem, point: list[mpq]) -> mpq:
 
 
 def objective_holds(problem: Problem, point: list[mpq], claimed: mpq, tolerance: mpq) -> bool:
+    return assess_objective(problem, point, claimed, tolerance)[1]
+
+
+def assess_objective(
+    problem: Problem, point: list[mpq], claimed: mpq, tolerance: mpq
+) -> tuple[mpq, bool]:
+    """The point's value, and whether `claimed` is within the tolerance of it."""
     positive, negative = _sums(_costs(problem), problem.products, point)
-    miss = abs(problem.constant + positive + negative - claimed)
-    return bool(miss <= tolerance * max(ONE, abs(claimed), positive))
+    value = problem.constant + positive + negative
+    return value, bool(abs(value - claimed) <= tolerance * max(ONE, abs(claimed), positive))
 
 
 def objective_radius(problem: Problem, point: Vector) -> mpq:
@@ -66,7 +73,7 @@ class _Point:
         self.values = values
         self._deadline = deadline
         self._matrix: PackedMatrix | None = None
-        self._sums: list[Sum] = []
+        self._sums: list[int] = []
         self._denominator = mpz(1)
 
     def sums(self, row: Row) -> tuple[mpq, mpq]:
@@ -76,8 +83,8 @@ class _Point:
         if row.packed is not self._matrix or not self._sums or row.products:
             positive, negative = _sums(row.terms, row.products, self.values)
             return positive + negative, positive
-        total, denominator = self._sums[row.place], self._denominator
-        return mpq(total.positive + total.negative, denominator), mpq(total.positive, denominator)
+        above, below = self._sums[2 * row.place], self._sums[2 * row.place + 1]
+        return mpq(above + below, self._denominator), mpq(above, self._denominator)
 
     def size(self, row: Row) -> mpq:
         """The sum of the magnitudes of the row's terms."""

@@ -7,7 +7,7 @@ from gmpy2 import mpq
 from referee.limits import Deadline
 from referee.linear.answer import Answer, Printed, Vector
 from referee.linear.numbers import decimal_text, exact_text, scaled, short_text
-from referee.linear.point import assess, objective_holds, objective_radius, objective_value
+from referee.linear.point import assess, assess_objective, objective_radius
 from referee.linear.problem import Problem
 from referee.linear.violation import Violation
 from referee.verdict import Claim, Reason
@@ -58,9 +58,9 @@ def _feasible(problem: Problem, tolerance: mpq, forgiven: Violation | None) -> C
 def judge_objective(
     problem: Problem, answer: Answer, point: Vector, printed: Printed, tolerance: mpq
 ) -> Claim:
-    value = objective_value(problem, point.values)
+    value, holds = assess_objective(problem, point.values, printed.value, tolerance)
     facts = {"printed": exact_text(printed.value), "value": exact_text(value)}
-    if objective_holds(problem, point.values, printed.value, tolerance):
+    if holds:
         return Claim("objective", None, short_text(value), facts=facts)
     miss = abs(value - printed.value)
     digits = 10 if short_text(value) != short_text(printed.value) else 25

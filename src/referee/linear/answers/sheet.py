@@ -14,7 +14,7 @@ from referee.linear.problem import ZERO, Problem
 from referee.source import Source
 from referee.verdict import InputError
 
-_CACHE_SIZE: Final = 1 << 16
+_CACHE_SIZE: Final = 1 << 12
 # Each solver numbers the rows that an LP file leaves unnamed in its own way.
 _MADE_UP_ROW: Final = re.compile(r"(?:[rRcC]|r\.|cons|HiGHS_R)\d+")
 _UNDECODED: Final = re.compile(r"[\udc80-\udcff]")

@@ -49,7 +49,9 @@ def read_table(
         names, values = records
         pairs = zip(names.cells, values.cells, strict=True)
         return [Entry(values.line, name, value) for name, value in pairs if name], separator
-    start = next((k for k, r in enumerate(records) if _is_entry(r.cells, is_name)), len(records))
+    start = 0
+    while start < len(records) and not _is_entry(records[start].cells, is_name):
+        start += 1
     while start and _has_number(records[start - 1].cells):
         start -= 1
     if start == len(records):

@@ -11,14 +11,14 @@ from referee.source import Source
 from referee.verdict import InputError
 
 INFINITY: Final = mpq(10**20)
-TINY_EXPONENT: Final = -9
-_TINY: Final = scaled(1, TINY_EXPONENT)
-CACHE_SIZE: Final = 1 << 16
+TINY_PLACES: Final = 9
+_TINY: Final = scaled(1, -TINY_PLACES)
+_CACHE_SIZE: Final = 1 << 14
 _INFINITY_WORDS: Final = frozenset({"inf", "infinity"})
 
 
 def is_infinity(text: str) -> bool:
-    return text.lstrip("+-").lower() in _INFINITY_WORDS
+    return text[-1].isalpha() and text.lstrip("+-").lower() in _INFINITY_WORDS
 
 
 class Builder:
@@ -55,13 +55,13 @@ class Builder:
                 raise self.error(why_no_number(text, self.max_exponent))
             if ("D" in text or "d" in text) and self.meet(Corner.D_EXPONENT):
                 value = self.number(text.lower().partition("d")[0])
-            if len(self._numbers) < CACHE_SIZE:
+            if len(self._numbers) < _CACHE_SIZE:
                 self._numbers[text] = value
         return value
 
     def limit(self, text: str) -> mpq | float:
         """A bound or a side. The only floats are the two infinities."""
-        if text not in self._numbers and is_infinity(text):
+        if is_infinity(text):
             return float("-inf" if text.startswith("-") else "inf")
         value = self.number(text)
         if abs(value) < INFINITY or self.meet(Corner.HUGE_LIMIT):

@@ -3,9 +3,9 @@
 from gmpy2 import mpq
 
 from referee.linear.conventions import Corner
-from referee.linear.formats.builder import CACHE_SIZE, TINY_EXPONENT, Builder
-from referee.linear.numbers import quoted, split_decimal
-from referee.linear.packed import POWERS, PackedMatrix, pack
+from referee.linear.formats.builder import TINY_PLACES, Builder
+from referee.linear.numbers import quoted, scaled, short_decimal, split_decimal
+from referee.linear.packed import PLACES, POWERS, PackedMatrix
 from referee.linear.problem import ZERO, Row
 
 
@@ -35,7 +35,6 @@ class Matrix:
         self._in_integers = False
         # None once the file has shown something that the packed form cannot hold.
         self._packed: PackedMatrix | None = PackedMatrix()
-        self._decimals: dict[str, int] = {}
 
     def name_objective(self, fields: list[str]) -> None:
         self._named_objective = " ".join(fields)
@@ -134,31 +133,27 @@ class Matrix:
             return
         if self._packed is not None and declared.last_column < self._column:
             declared.last_column = self._column
-            decimal = self._decimals.get(text)
-            if decimal is None:
-                decimal = self._decimal(text)
-            if decimal is not None:
-                self._packed.append(declared.place, decimal)
+            mantissa, places = short_decimal(text)
+            if places < 0:
+                mantissa, places = self._long_decimal(text)
+            if places >= 0 and not self._drops(mantissa, places):
+                self._packed.append(declared.place, mantissa, places)
                 return
         self._packed = None
         self._add_term(declared.row, self.builder.number(text))
 
-    def _decimal(self, text: str) -> int | None:
-        """The number as a packed decimal; None if it has no such form or is read another way."""
-        builder = self.builder
-        parts = split_decimal(text, builder.max_exponent)
-        if parts is None or "D" in text or "d" in text:
-            return None
+    def _long_decimal(self, text: str) -> tuple[int, int]:
+        """As `short_decimal`, for the other numbers that the packed form holds."""
+        parts = split_decimal(text, self.builder.max_exponent)
+        if parts is None or "D" in text or "d" in text or abs(parts[1]) >= PLACES:
+            return 0, -1
         mantissa, exponent = parts
-        decimal = pack(mantissa, exponent)
-        if decimal is None:
-            return None
-        is_tiny = exponent <= TINY_EXPONENT and abs(mantissa) <= POWERS[TINY_EXPONENT - exponent]
-        if is_tiny and builder.drops(builder.number(text)):
-            return None
-        if len(self._decimals) < CACHE_SIZE:
-            self._decimals[text] = decimal
-        return decimal
+        return (mantissa * POWERS[exponent], 0) if exponent > 0 else (mantissa, -exponent)
+
+    def _drops(self, mantissa: int, places: int) -> bool:
+        if places < TINY_PLACES or abs(mantissa) > POWERS[places - TINY_PLACES]:
+            return False
+        return self.builder.drops(scaled(mantissa, -places))
 
     def _add_cost(self, row: str, value: mpq) -> None:
         if row != self.objective:

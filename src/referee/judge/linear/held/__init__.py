@@ -1,0 +1,1 @@
+"""Problems and answers that Python objects hold, one library to a module."""
