@@ -19,7 +19,7 @@ from referee.verdict import Claim, Outcome, UsageError, Verdict
 
 
 def judge_answer(problem: Source, answer: Source, options: Options) -> Verdict:
-    _check_options(options)
+    check_options(options)
     parsed = read_problem(problem)
     said = _with_claim(read_answer(answer, parsed), options)
     if said.status is Status.OPTIMAL and said.point is None:
@@ -29,14 +29,14 @@ def judge_answer(problem: Source, answer: Source, options: Options) -> Verdict:
 
 def judge_parsed(problem: Problem, answer: Answer, options: Options) -> Verdict:
     """The same for a problem and an answer that no file stands behind."""
-    _check_options(options)
+    check_options(options)
     said = _with_claim(answer, options)
     if said.status is Status.OPTIMAL and said.point is None:
         raise UsageError("there is no point that could be optimal")
     return _verdict(problem, said, options, ())
 
 
-def _check_options(options: Options) -> None:
+def check_options(options: Options) -> None:
     claims = [status.value for status in Status if status.needs_proof]
     if options.claim is not None and options.claim not in claims:
         raise UsageError(f"the claim about a linear problem is one of: {', '.join(claims)}")
@@ -54,7 +54,9 @@ def _tolerance(options: Options) -> mpq:
 def _with_claim(answer: Answer, options: Options) -> Answer:
     if options.claim is None or options.claim == answer.status:
         return answer
-    if answer.status is not None:
+    # GLPK's file says "undefined" of a problem that only its log calls infeasible.
+    is_open = answer.status is Status.UNKNOWN and options.claim != Status.OPTIMAL
+    if answer.status is not None and not is_open:
         note = f"the answer has its own status, {answer.status}, so {options.claim} is not claimed"
         return answer._replace(warnings=(*answer.warnings, note))
     status = Status(options.claim)
