@@ -9,12 +9,9 @@ from enum import Enum, auto
 from math import inf
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING, Final, NamedTuple, Self
+from typing import Final, NamedTuple, Self
 
 from referee.solvers.launchers import Launcher, Program
-
-if TYPE_CHECKING:
-    import psutil
 
 MEGABYTE: Final = 1 << 20
 _FIRST_LOOK: Final = 0.05
@@ -206,17 +203,13 @@ class Process:
             self._close(self._stdin)
 
     def _look(self) -> None:
-        import psutil
+        # Imported here, since most solvers end before the first look.
+        from referee.solvers.census import take_census
 
-        resident = 0
-        waits = self._stdin in self._open and not self._unsent
-        with suppress(psutil.NoSuchProcess):
-            for member in psutil.Process(self._launcher.pid).children(recursive=True):
-                with suppress(psutil.NoSuchProcess):
-                    resident += member.memory_info().rss
-                    waits = waits and _is_waiting(member)
+        census = take_census(self._launcher.pid)
+        waits = census.all_waiting and self._stdin in self._open and not self._unsent
         self._idle_looks = self._idle_looks + 1 if waits else 0
-        self._peak = max(self._peak, resident)
+        self._peak = max(self._peak, census.resident)
         self._enforce_sizes()
 
     def _enforce_sizes(self) -> None:
@@ -230,16 +223,6 @@ class Process:
         for descriptor in self._open.intersection(descriptors):
             self._open.remove(descriptor)
             os.close(descriptor)
-
-
-def _is_waiting(member: "psutil.Process") -> bool:
-    """Whether it only waits for a pipe or a child. Linux tells; elsewhere a timeout ends it."""
-    with suppress(OSError):
-        sleeps_in = Path(f"/proc/{member.pid}/wchan").read_text()
-        return (
-            sleeps_in.endswith(("pipe_read", "pipe_wait", "do_wait")) and member.num_threads() == 1
-        )
-    return False
 
 
 def execute(
