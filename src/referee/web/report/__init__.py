@@ -1,0 +1,1 @@
+"""Run folders as one HTML page, or as JUnit XML."""
