@@ -7,6 +7,8 @@ binds the simplex only in the polarities in which it occurs.
 from collections.abc import Iterable
 from typing import Any
 
+from gmpy2 import mpz
+
 from referee.limits import Deadline, Limits
 from referee.provers.smt.steps import Step
 from referee.smt.refutation.graph import TRUE, Form, Kind
@@ -76,6 +78,6 @@ class Encoding:
 
     def _log(self, known: int, rule: str, literal: int, words: list[Any]) -> int:
         if len(self.graph.nodes) > known:
-            self.preamble.append(" ".join(map(str, [rule, literal, *words])))
+            self.preamble.append(" ".join(map(str, [rule, literal, *map(mpz, words)])))
         self.require([literal, -literal])
         return literal

@@ -99,7 +99,7 @@ class _Lattice:
 
     def fix(self, form: Form) -> Form | None:
         """The integer combination whose value is settled once that of `form` is too, if any."""
-        row = dict(form)
+        row = {node: mpq(coefficient) for node, coefficient in form.items()}
         for node, change in self._substitutions:
             if node in row:
                 _add_multiple(row, row[node], change)

@@ -40,8 +40,8 @@ def search(
     encoding = Encoding(query, instances, limits, deadline)
     add_chords(encoding)
     rounds = _Rounds(encoding)
-    if rounds.register() and rounds.run():
-        return Candidate(model_text(query, encoding.graph, rounds.values()))
+    if rounds.register() and (values := rounds.run()) is not None:
+        return Candidate(model_text(query, encoding.graph, values))
     steps = encoding.steps + list(rounds.theories.lemmas.values())
     result = sat.refute(steps, deadline)
     if isinstance(result, set):
@@ -65,7 +65,7 @@ class _Rounds:
         """What the theories must hear of, and whether CaDiCaL knows that."""
         self._ladders: dict[int, list[tuple[Any, int]]] = {}
         """The inequalities on each variable, from the tightest up."""
-        self._bits: dict[int, list[int]] = {}
+        self._bits: dict[int, set[int]] = {}
 
     def register(self) -> bool:
         """Tell the theories of what has become needed, and say whether they have any work."""
@@ -77,7 +77,7 @@ class _Rounds:
                 if nodes[number].kind is Kind.APPLY and nodes[number].args:
                     self._add_application(number)
                 elif nodes[number].kind is Kind.BIT:
-                    self._bits.setdefault(nodes[number].args[0], []).append(number)
+                    self._bits.setdefault(nodes[number].args[0], set()).add(number)
             for number in numbers:
                 if nodes[number].kind is Kind.EQUAL:
                     self._add_equation(number)
@@ -122,8 +122,8 @@ class _Rounds:
             clause = [-ladder[low][1], ladder[low + 1][1]]
             self.encoding.steps.append(Step("farkas", clause, (1, 1)))
 
-    def run(self) -> bool:
-        """Whether the clauses have a model in the theories."""
+    def run(self) -> dict[int, Any] | None:
+        """The values of a model of the clauses and the theories, if there is one."""
         graph, steps, theories = self.graph, self.encoding.steps, self.theories
         given, variables = 0, TRUE
         with sat.with_propagator(theories, graph.deadline) as solver:
@@ -143,11 +143,11 @@ class _Rounds:
                 if theories.failure is not None:
                     raise theories.failure
                 if not satisfiable:
-                    return False
+                    return None
                 self.true = solver.model()
                 preferred = self._refine()
                 if not preferred:
-                    return True
+                    return self.values()
                 theories.on_backtrack(0)
                 theories.revisit()
                 self.register()

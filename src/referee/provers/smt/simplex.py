@@ -1,7 +1,8 @@
 """The simplex method of Dutertre and de Moura, in exact arithmetic.
 
 A variable is a numeric node. A value is a pair (a, b) for a + b * delta, where delta is positive
-and as small as the strict bounds need.
+and as small as the strict bounds need. Numbers start as Python integers, which are several times
+quicker than fractions, and stay so while the pivots are 1 or -1.
 """
 
 from typing import Any, Final
@@ -15,8 +16,11 @@ Value = tuple[Any, Any]
 Bound = tuple[Value, int]
 """A limit, and the literal that set it."""
 
-ZERO: Final = mpq(0)
 _PIVOTS_BEFORE_BLAND: Final = 200
+
+
+def _plain(number: Any) -> Any:
+    return int(number) if number.denominator == 1 else number
 
 
 class Simplex:
@@ -39,27 +43,27 @@ class Simplex:
 
     def add_variable(self, node: int, start: int = 0) -> None:
         if self.graph.nodes[node].kind is Kind.SUM:
-            self.sums[node] = self.graph.form([(1, node)])
+            self.sums[node] = {leaf: _plain(c) for leaf, c in self.graph.form([(1, node)]).items()}
             for leaf in self.sums[node]:
                 if leaf != ONE:
                     self.add_variable(leaf)
         elif node not in self.values:
             self.leaves.append(node)
-            self.values[node] = (mpq(start), ZERO)
+            self.values[node] = (start, 0)
             self.columns[node] = set()
 
     def add_literal(self, literal: int) -> None:
         node, limit, strict = self.graph.bound(literal)
         if node not in self.sums:
             self.add_variable(node)
-        margin = mpq(-1 if literal > 0 else 1) if strict else ZERO
-        self.limits[literal] = node, ((limit, margin), literal)
+        margin = (-1 if literal > 0 else 1) if strict else 0
+        self.limits[literal] = node, ((_plain(limit), margin), literal)
 
     def value(self, node: int) -> Value:
         return self.evaluate(self.sums[node]) if node in self.sums else self.values[node]
 
     def evaluate(self, form: Form) -> Value:
-        real = margin = ZERO
+        real = margin = 0
         for node, coefficient in form.items():
             a, b = (1, 0) if node == ONE else self.values[node]
             real += coefficient * a
@@ -105,9 +109,9 @@ class Simplex:
         for leaf, factor in self.sums[node].items():
             if leaf in self.rows:
                 for other, coefficient in self.rows[leaf].items():
-                    row[other] = row.get(other, ZERO) + factor * coefficient
+                    row[other] = row.get(other, 0) + factor * coefficient
             else:
-                row[leaf] = row.get(leaf, ZERO) + factor
+                row[leaf] = row.get(leaf, 0) + factor
         self.rows[node] = {other: coefficient for other, coefficient in row.items() if coefficient}
         for other in self.rows[node]:
             self.columns[other].add(node)
@@ -183,7 +187,7 @@ class Simplex:
     def _pivot(self, leaving: int, entering: int, target: Value) -> None:
         rows, columns, values = self.rows, self.columns, self.values
         self._drop_idle_rows(columns[entering])
-        inverse = 1 / rows[leaving][entering]
+        inverse = _plain(1 / mpq(rows[leaving][entering]))
         (a, b), (real, margin) = values[entering], values[leaving]
         step = (a + (target[0] - real) * inverse, b + (target[1] - margin) * inverse)
         self._move(entering, step)

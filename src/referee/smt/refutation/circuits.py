@@ -51,10 +51,13 @@ def _negate_if(g: Graph, condition: int, a: Bits) -> Bits:
 
 def _multiply(g: Graph, a: Bits, b: Bits) -> Bits:
     # One order makes a * b and b * a one circuit, and each zero in `b` saves an adder.
-    a, b = sorted([a, b], key=lambda bits: (bits.count(FALSE), bits))
+    a, b = sorted([a, b], key=lambda bits: (bits.count(FALSE) + bits.count(TRUE), bits))
+    if b.count(TRUE) + b.count(FALSE) == len(b) and b.count(TRUE) > b.count(FALSE) + 2:
+        a, b = _negate(g, a), _negate(g, b)
     total = [FALSE] * len(a)
     for shift, bit in enumerate(b):
         if bit != FALSE:
+            g.deadline.check()
             row = [g.all_of([bit, x]) for x in a[: len(a) - shift]]
             total[shift:] = _add(g, total[shift:], row)[:-1]
     return total

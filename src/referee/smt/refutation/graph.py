@@ -19,7 +19,7 @@ TRUE: Final = 1
 FALSE: Final = -1
 ONE: Final = 1
 """The key of the constant in a `Form`."""
-MAX_SIZE: Final = 10_000_000
+MAX_SIZE: Final = 5_000_000
 """Nodes and their arguments, counted together."""
 
 Form = dict[int, Any]

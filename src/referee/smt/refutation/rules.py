@@ -91,7 +91,7 @@ def lrat(clauses: dict[int, frozenset[int]], clause: list[int], hints: list[int]
     for hint in hints:
         earlier = clauses.get(hint)
         if earlier is None:
-            raise InvalidCertificate(f"there is no earlier clause {hint}")
+            raise InvalidCertificate("a hint names no earlier clause")
         left = earlier - false
         if not left:
             return

@@ -70,6 +70,5 @@ class Statement:
         return self.graph.nonpositive([(-limit, ONE), *zip(coefficients, nodes, strict=True)])
 
     def _require_nodes(self, nodes: list[int]) -> None:
-        for node in nodes:
-            if not 0 < node < len(self.graph.nodes):
-                raise InvalidCertificate(f"there is no node {node}")
+        if not all(0 < node < len(self.graph.nodes) for node in nodes):
+            raise InvalidCertificate(f"the nodes so far are 1 to {len(self.graph.nodes) - 1}")

@@ -100,6 +100,16 @@ def _abs(g: Graph, args: list[int], term: Term) -> int:
     return g.ite(g.nonpositive([(-1, args[0])]), args[0], _difference(g, args, term))
 
 
+def _power(g: Graph, args: list[int], term: Term) -> int:
+    exponent = g.constant(args[1])
+    if term.sort is INT and (exponent is None or exponent < 0):
+        # Some solvers make this a fraction, so it is no unknown integer.
+        raise Undecided(
+            "^ with an exponent that may be negative is not supported", Reason.UNSUPPORTED
+        )
+    return _uninterpreted(g, args, term)
+
+
 _RULES: Final[dict[str, Rule]] = {
     "not": lambda g, args, _: -args[0],
     "and": lambda g, args, _: g.all_of(args),
@@ -120,6 +130,7 @@ _RULES: Final[dict[str, Rule]] = {
     "div": _div,
     "mod": _mod,
     "abs": _abs,
+    "^": _power,
     "to_real": lambda g, args, term: g.sum([(1, args[0])], term.sort),
     "to_int": lambda g, args, _: _floor(g, args[0], 1),
     "is_int": lambda g, args, _: _divides(g, 1, args[0]),
