@@ -80,7 +80,9 @@ def _compare(before: Run, after: Run) -> Comparison | None:
         return None
     judged = not before.is_timing and not after.is_timing
     changes = [
-        Change(kind, old, new) for old, new in pairs if (kind := _kind(old, new, judged)) is not None
+        Change(kind, old, new)
+        for old, new in pairs
+        if (kind := _kind(old, new, judged)) is not None
     ]
     gravity = {kind: place for place, kind in enumerate(Kind)}
     changes.sort(key=lambda change: gravity[change.kind])

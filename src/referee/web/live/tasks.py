@@ -1,0 +1,90 @@
+"""What the page asks for, done in a child process: `python -m referee.web.live.tasks TASK`.
+
+The request is JSON on standard input, and each line of the output is one event. A request holds
+texts and labels only, so it cannot name a file or a program.
+"""
+
+import json
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any, Final
+
+from referee.judge.check import judge
+from referee.judge.options import Options
+from referee.source import Source
+from referee.verdict import InputError, UsageError
+from referee.web.answer import exhibits
+from referee.web.listing import listings
+from referee.web.live import choices
+from referee.web.live.solving import solved
+from referee.web.pages import fragment
+
+Request = Mapping[str, str]
+Events = Iterator[dict[str, Any]]
+
+
+def check(request: Request) -> Events:
+    problem, answer = _source(request, "problem"), _source(request, "answer")
+    options = _options(request)._replace(claim=request["claim"] or None)
+    try:
+        verdict = judge(problem, answer, options)
+        shown = exhibits(problem, answer, verdict, options)
+        yield {"html": fragment("checked.html", verdict=verdict, exhibits=shown)}
+    except (InputError, UsageError) as error:
+        yield _refusal(error, problem, answer)
+
+
+def solve(request: Request) -> Events:
+    problem = _source(request, "problem")
+    try:
+        yield {"html": fragment("solved.html", sides=solved(problem, _options(request)))}
+    except InputError as error:
+        yield _refusal(error, problem)
+
+
+def cross_check(request: Request) -> Events:
+    from referee.fuzz.linear.live import cross_checks
+
+    for each in cross_checks(choices.SEEDS, choices.PROBLEMS_PER_SEED, request["plant"] or None):
+        settlement = each.settlement
+        event: dict[str, Any] = {"seed": each.seed, "index": each.index}
+        if settlement.direction is not None:
+            event["direction"] = settlement.direction
+            event["convicted"] = list(settlement.convictions)
+            event["html"] = fragment("dispute.html", dispute=each)
+        yield event
+
+
+_TASKS: Final[dict[str, Callable[[Request], Events]]] = {
+    "check": check,
+    "solve": solve,
+    "cross-check": cross_check,
+}
+
+
+def _source(request: Request, role: str) -> Source:
+    """Its name tells an error in the problem from one in an answer of the same name."""
+    name = request[f"{role}_name"]
+    is_unique = role == "problem" or name != request["problem_name"]
+    return Source(name if name and is_unique else role, request[role])
+
+
+def _options(request: Request) -> Options:
+    return Options(search_seconds=float(request["seconds"]))
+
+
+def _refusal(error: InputError | UsageError, *sources: Source) -> dict[str, Any]:
+    marked = []
+    if isinstance(error, InputError) and error.line is not None:
+        for source in sources:
+            if source.name == error.file:
+                # The fault may be that it has no lines to show.
+                with suppress(InputError):
+                    marked = listings(source, [error.line])
+    return {"html": fragment("refusal.html", message=str(error), listings=marked)}
+
+
+if __name__ == "__main__":
+    for event in _TASKS[sys.argv[1]](json.load(sys.stdin)):
+        print(json.dumps(event), flush=True)
