@@ -60,7 +60,8 @@ def run(args: argparse.Namespace) -> int:
     if hearing.failure is None:
         return _nothing_to_shrink(hearing, args)
     shrinking = Shrinking(trial, suffix, text, hearing)
-    # A failure that is fragile in the large problem may survive these in the small one.
+    before = shrinking.size
+    # Both are tried again at the end: a fragile failure may survive them once it is small.
     shrinking.convert(wanted)
     is_anonymous = args.anonymize and shrinking.anonymize()
     try:
@@ -73,7 +74,7 @@ def run(args: argparse.Namespace) -> int:
         if args.anonymize and not (shrinking.anonymize() or is_anonymous):
             raise UsageError("the failure goes away with the names, so nothing is written")
         write_text(args.out, shrinking.text)
-    _report(shrinking, len(text), _kept_witness(shrinking, args), args)
+    _report(shrinking, before, _kept_witness(shrinking, args), args)
     return Exit.REFUTED
 
 
@@ -156,12 +157,12 @@ def _judgement(hearing: Hearing) -> dict[str, object]:
 
 
 def _report(
-    shrinking: Shrinking, before: int, witness: str | None, args: argparse.Namespace
+    shrinking: Shrinking, before: str, witness: str | None, args: argparse.Namespace
 ) -> None:
     command = reproduction(shrinking.trial, args.out, witness)
-    calls, after = shrinking.calls + 1, len(shrinking.text)
+    calls, after = shrinking.calls + 1, shrinking.size
     if args.json:
-        sizes = {"characters_before": before, "characters": after}
+        sizes = {"before": before, "after": after}
         effort = {"calls": calls, "finished": shrinking.finished}
         told = {"out": args.out, **sizes, **effort, "command": command}
         print_json(_judgement(shrinking.hearing) | told)
@@ -173,7 +174,7 @@ def _report(
     lines = [heading + shrinking.hearing.evidence]
     if args.max_calls:
         lines.append(
-            f"Shrunk from {before:,} to {after:,} characters in {plural(calls, 'solver call')}"
+            f"Shrunk from {before} to {after}, in {plural(calls, 'solver call')}"
             + ("." if shrinking.finished else "; the limit came before the last step.")
         )
     lines += [f"The problem is in {args.out} ({row.reason}).", f"Reproduce: {command}"]

@@ -10,6 +10,7 @@ from referee.fuzz.shrinking import Attempts, Shrinker
 from referee.judge.options import Family
 from referee.limits import Deadline
 from referee.runs.fuzz_trial import REFUSED, Hearing, Trial
+from referee.runs.summary import plural
 from referee.solvers.solver import DEFAULT_BUDGET
 from referee.source import Source
 from referee.verdict import InputError
@@ -35,6 +36,15 @@ class Shrinking:
         self.calls = 0
         self.finished = False
         """Whether it ran out of steps before it ran out of calls or time."""
+
+    @property
+    def size(self) -> str:
+        if self.trial.subject.family is Family.SMT:
+            return plural(len(self.text), "character")
+        from referee.linear.read import read_problem
+
+        problem = read_problem(self._source(self.text))
+        return f"{plural(len(problem.columns), 'column')} and {plural(len(problem.rows), 'row')}"
 
     def run(
         self, max_calls: int, deadline: Deadline, progress: Callable[[str], None] | None = None

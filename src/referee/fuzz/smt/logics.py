@@ -63,8 +63,8 @@ LOGICS: Final = {
     "qf_bvfp": Logic(
         "QF_BVFP", "Float32 and bit-vectors", (t.bit_vectors, t.single_floats), 4, _HARD
     ),
-    "qf_s": Logic("QF_S", "strings and regular expressions", (t.strings,), 3),
-    "qf_slia": Logic("QF_SLIA", "strings with lengths, positions and numerals", _STRINGS, 4),
+    "qf_s": Logic("QF_S", "strings and regular expressions", (t.strings,), 3, _HARD),
+    "qf_slia": Logic("QF_SLIA", "strings with lengths, positions and numerals", _STRINGS, 4, _HARD),
     "bv": Logic("BV", "quantifiers over 1 to 4 bits", (t.quantifiers, t.bit_vectors), 4),
     "ufdt": Logic(
         "UFDT", "quantifiers over enumerations", (t.quantifiers, t.datatypes, t.functions), 8

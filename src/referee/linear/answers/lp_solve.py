@@ -6,7 +6,7 @@ from typing import Final
 
 from referee.linear.answer import Answer, Printed, Status
 from referee.linear.answers.sheet import Sheet
-from referee.linear.numbers import looks_numeric, scaled
+from referee.linear.numbers import looks_numeric, quoted, scaled
 
 _STATUSES: Final = {
     "this problem is infeasible": Status.INFEASIBLE,
@@ -20,6 +20,10 @@ _STATUSES: Final = {
 _OBJECTIVE: Final = "value of objective function:"
 _VARIABLES: Final = "actual values of the variables"
 _CONSTRAINTS: Final = "actual values of the constraints"
+_HEADINGS: Final = (
+    *(_OBJECTIVE, _CONSTRAINTS, "improved solution", "objective function limits", "dual value"),
+    *("cpu time", "branch & bound", "set_xxxx", "primal objective"),
+)
 _DUALS: Final = re.compile(r"dual value\s+from\s+till")
 
 
@@ -76,15 +80,16 @@ def _read_columns(sheet: Sheet) -> None:
     sheet.values = [None] * len(sheet.values)
     for name, value in _entries(sheet, 1):
         sheet.put(sheet.column(name), value)
+    following = _words(sheet.peek())
+    if following and not (following.startswith(_HEADINGS) or following in _STATUSES):
+        raise sheet.malformed(f"expected a name and a value, but found {quoted(sheet.take())}")
     # It lists every column unless it is asked to leave out the zeros.
     if not sheet.peek() or any(value is not None and value.value == 0 for value in sheet.values):
         sheet.require_all_columns()
 
 
 def _read_duals(sheet: Sheet) -> None:
-    rows = len(sheet.problem.rows)
+    """The reduced costs that follow are left out: it prints 0 for a column that is in no row."""
     for place, (name, value) in enumerate(_entries(sheet, 3)):
-        if place < rows:
+        if place < len(sheet.problem.rows):
             sheet.put_dual(sheet.row(name, place), value)
-        else:
-            sheet.put_reduced_cost(sheet.column(name), value)

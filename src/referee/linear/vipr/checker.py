@@ -12,8 +12,8 @@ from referee.linear.numbers import short_text
 from referee.linear.problem import ONE, ZERO, Problem
 from referee.linear.vipr.derivations import Derivations
 from referee.linear.vipr.rules import GREATER, LESS, Constraint, InvalidCertificate
-from referee.linear.vipr.sums import value_at, without_long_denominators
 from referee.linear.vipr.statement import Match, Statement, match
+from referee.linear.vipr.sums import value_at, without_long_denominators
 from referee.linear.vipr.words import Words, indices_of
 from referee.source import Source
 

@@ -7,8 +7,8 @@ from gmpy2 import mpq
 from referee.linear.vipr import rules
 from referee.linear.vipr.rules import Constraint, InvalidCertificate
 from referee.linear.vipr.statement import Statement
-from referee.linear.vipr.words import Words, index_of, indices_of
 from referee.linear.vipr.sums import without_long_denominators
+from referee.linear.vipr.words import Words, index_of, indices_of
 from referee.verdict import Reason, Undecided
 
 _LONG_NUMBER: Final = 150

@@ -9,8 +9,8 @@ from gmpy2 import mpq
 from referee.limits import Deadline
 from referee.linear.problem import ONE, Terms
 from referee.linear.vipr.rules import LESS
-from referee.provers.linear.guide import Guess, Guide
 from referee.linear.vipr.sums import add_multiple
+from referee.provers.linear.guide import Guess, Guide
 from referee.provers.linear.mir import Recipe, best_recipe, prove_cut, with_small_integers
 from referee.provers.linear.model import Model
 from referee.provers.linear.proof import Step

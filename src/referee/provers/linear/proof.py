@@ -10,8 +10,8 @@ from referee.limits import Deadline
 from referee.linear.problem import ONE, Terms
 from referee.linear.vipr.checker import RAY_SOLUTION
 from referee.linear.vipr.rules import EQUAL, GREATER, LESS
-from referee.linear.vipr.sums import value_at
 from referee.linear.vipr.statement import Statement
+from referee.linear.vipr.sums import value_at
 
 _LETTERS: Final = {GREATER: "G", EQUAL: "E", LESS: "L"}
 

@@ -7,8 +7,8 @@ from gmpy2 import mpq
 
 from referee.limits import Deadline
 from referee.linear.problem import ONE, ZERO, Terms
-from referee.provers.linear.basis import Basis
 from referee.linear.vipr.sums import add_multiple
+from referee.provers.linear.basis import Basis
 from referee.provers.linear.model import Model
 
 # After this many pivots in a row that gain nothing, Bland's rule takes over: it cannot cycle.
