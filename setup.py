@@ -30,6 +30,7 @@ COMPILED = {
         "smt/transcript.py",
         "smt/values.py",
         "smt/dialects/definitions.py",
+        "smt/dialects/get_value.py",
         "smt/dialects/overrides.py",
         "smt/dialects/values.py",
         "smt/dialects/yices.py",

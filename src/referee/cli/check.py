@@ -47,6 +47,8 @@ def run(args: argparse.Namespace) -> int:
             progress=progress,
         )
         verdict = judge_files(args.problem, args.answer, options)
+    # The process is about to end, and need not search all that it read for garbage first.
+    gc.freeze()
     status = print_verdict(verdict, args.json)
     if args.certificate is not None:
         _save_evidence(verdict, args.certificate)

@@ -30,6 +30,7 @@ COMMANDS: Final = {
     "report": "write runs as an HTML or JUnit report",
     "serve": "open the local page",
 }
+_HELP_WIDTH: Final = 88
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -64,7 +65,11 @@ def _dispatch(arguments: list[str]) -> int:
     name = arguments[0]
     command = import_module(f"referee.cli.{name}")
     parser = argparse.ArgumentParser(
-        prog=f"referee {name}", description=command.__doc__, allow_abbrev=False
+        prog=f"referee {name}",
+        description=command.__doc__,
+        allow_abbrev=False,
+        # Without a width, argparse imports shutil and its compressors to ask the terminal.
+        formatter_class=lambda prog: argparse.HelpFormatter(prog, width=_HELP_WIDTH),
     )
     command.add_arguments(parser)
     return int(command.run(parser.parse_intermixed_args(arguments[1:])))

@@ -22,10 +22,9 @@ _RESERVED: Final = frozenset(
     {"!", "_", "as", "exists", "forall", "lambda", "let", "match", "par"}
     | {"assert", "echo", "exit", "pop", "push", "reset"}
 )
-# Patterns are compiled on first use, because a small file needs none of them.
-_QUOTED: Final = r'"[^"]*+(?:""[^"]*+)*+"|\|[^|]*+\||;[^\n]*+'
-_SPECIAL: Final = _QUOTED + r'|["|]'
-_TOKEN: Final = _SPECIAL + r'|[()]|[^\s()";|]+'
+_MARKS: Final = ['"', "|", ";"]
+# The same tokens one by one, for finding offsets. Compiling it takes longer than a small check.
+_TOKEN: Final = r'"[^"]*+(?:""[^"]*+)*+"|\|[^|]*+\||;[^\n]*+|["|()]|[^\s()";|]+'
 # cvc5 and CVC4 print the universe of a sort only in comments.
 _UNIVERSE_COMMENTS: Final = ("; cardinality of ", "; rep: ")
 
@@ -146,36 +145,46 @@ class Tokens:
     def _split_from(self, start: int) -> None:
         self._deadline.check()
         text = self.text
-        stop = len(text)
-        if start + _WINDOW < stop:
-            boundary = re.compile(r"[\s()]").search(text, start + _WINDOW)
-            stop = stop if boundary is None else boundary.start()
-        self._start, self._index = start, 0
-        plain = text[start:stop]
-        if '"' in plain or "|" in plain or ";" in plain:
-            self._split_around_quotes(start, stop)
-        else:
-            self._window, self._stop = _split(plain), stop
-
-    def _split_around_quotes(self, offset: int, stop: int) -> None:
-        text = self.text
-        self._window = []
-        for match in re.compile(_SPECIAL).finditer(text, offset):
-            begin: int = match.start()
-            if begin >= stop:
-                break
+        stop = min(start + _WINDOW, len(text))
+        while stop < len(text) and text[stop] not in "( )\n\t":
+            stop += 1
+        self._start, self._index, self._window = start, 0, []
+        offset = start
+        # Where the next string, quoted symbol and comment start. The text between is split at once.
+        starts = [_find(text, mark, offset, stop) for mark in _MARKS]
+        while (begin := min(starts)) < stop:
             self._window += _split(text[offset:begin])
-            piece: str = match.group()
-            offset = begin + len(piece)
-            if piece == '"' or piece == "|":
-                self._index = len(self._window) + 1
-                raise Malformed(f"this {piece} is never closed: is the text cut short?")
-            if piece[0] == "|":
-                self._window.append(symbol_for(piece[1:-1]))
-            elif self._is_token(piece):
-                self._window.append(piece)
+            offset = self._read_quoted(begin)
+            for kind in range(len(starts)):
+                if starts[kind] < offset:
+                    starts[kind] = _find(text, _MARKS[kind], offset, stop)
         self._window += _split(text[offset:stop])
         self._stop = max(offset, stop)
+
+    def _read_quoted(self, begin: int) -> int:
+        """Add the string, quoted symbol or comment at `begin`, and return where it ends."""
+        text = self.text
+        mark = text[begin]
+        if mark == ";":
+            end = _find(text, "\n", begin, len(text))
+        else:
+            end = text.find(mark, begin + 1) + 1
+            while end and mark == '"' and text[end : end + 1] == '"':
+                end = text.find(mark, end + 1) + 1
+            if not end:
+                self._index = len(self._window) + 1
+                raise Malformed(f"this {mark} is never closed: is the text cut short?")
+        piece = text[begin:end]
+        if mark == "|":
+            self._window.append(symbol_for(piece[1:-1]))
+        elif self._is_token(piece):
+            self._window.append(piece)
+        return end
+
+
+def _find(text: str, mark: str, start: int, stop: int) -> int:
+    found = text.find(mark, start, stop)
+    return stop if found < 0 else found
 
 
 def _split(text: str) -> list[str]:

@@ -75,6 +75,8 @@ class Language(Inexact):
 
 
 def is_exact(value: object) -> bool:
+    if isinstance(value, int):
+        return True
     if isinstance(value, Data):
         return value.exact
     return not isinstance(value, Inexact)

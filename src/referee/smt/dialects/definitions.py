@@ -45,7 +45,7 @@ class ModelReader:
         self.recursive: set[str] = set()
         self._definitions: list[_Definition] = []
         self._defined: set[Function] = set()
-        self._misfits: dict[Function, _Definition] = {}
+        self._misfits: dict[Function, tuple[int, str]] = {}
         self._yices_entries: dict[str, int] = {}
         self._universe: Sort | None = None
 
@@ -58,18 +58,16 @@ class ModelReader:
                 self._read_header(tokens.take())
             else:
                 self._read_universe_comment(token)
-        for symbol, misfit in self._misfits.items():
+        for symbol, (position, problem) in self._misfits.items():
             # Beside a definition that fits, it belongs to an earlier symbol of the same name.
             if symbol not in self._defined:
-                tokens.seek(misfit.position)
-                given, wanted = _rank(misfit.function), _rank(symbol)
-                raise IllFormed(f"{symbol.name} is declared as {wanted} but defined as {given}")
+                tokens.seek(position)
+                raise IllFormed(problem)
         for definition in self._definitions:
             self._read_body(definition)
 
     def _read_header(self, keyword: str) -> None:
-        reader = self.reader
-        tokens = reader.tokens
+        tokens = self.reader.tokens
         if keyword in _SKIPPED:
             return
         if keyword == "define-funs-rec":
@@ -80,24 +78,37 @@ class ModelReader:
         if keyword in ("=", "function") and self._is_repeated(keyword + name):
             return
         try:
-            if keyword in ("declare-fun", "declare-const"):
-                self._read_member(keyword == "declare-fun")
-            elif keyword == "=":
-                self._read_equation(tokens.symbol(), symbol)
-            elif keyword == "function":
-                function = yices.table_header(reader)
-                self._add(_Definition(function, _TABLE, tokens.position()))
-            elif keyword in ("define-fun", "define-const", "define-fun-rec"):
-                function = function_header(reader, keyword != "define-const")
-                self._add(_Definition(function, _TERM, tokens.position()))
-                if keyword == "define-fun-rec" and function.domain:
-                    self.recursive.add(name)
-            else:
-                raise Malformed(f"expected a definition in the model but found {brief(keyword)}")
-        except Unsupported:
-            # Its symbol is then left open, and that matters only if an assertion needs it.
+            definition = self._header(keyword, symbol)
+        except (IllFormed, Unsupported) as error:
+            # Solvers print leftovers of popped scopes, in sorts that are gone.
             if symbol is not None:
-                raise
+                if isinstance(error, Unsupported):
+                    raise
+                self._misfits[symbol] = (tokens.position(), str(error))
+            return
+        if definition is not None:
+            self._add(definition)
+
+    def _header(self, keyword: str, symbol: Function | None) -> _Definition | None:
+        reader = self.reader
+        tokens = reader.tokens
+        if keyword in ("define-fun", "define-const", "define-fun-rec"):
+            function = function_header(reader, keyword != "define-const")
+            if keyword == "define-fun-rec" and function.domain:
+                self.recursive.add(function.name)
+            return _Definition(function, _TERM, tokens.position())
+        if keyword == "function":
+            function = yices.table_header(reader)
+            return _Definition(function, _TABLE, tokens.position())
+        if keyword == "=":
+            return self._equation(tokens.symbol(), symbol)
+        if keyword not in ("declare-fun", "declare-const"):
+            raise Malformed(f"expected a definition in the model but found {brief(keyword)}")
+        name = tokens.symbol()
+        is_constant = keyword == "declare-const" or tokens.expression() == ["(", ")"]
+        if is_constant and reader.is_free(name):
+            reader.abstract_value(name, reader.sort())
+        return None
 
     def _read_group(self) -> None:
         tokens = self.reader.tokens
@@ -126,18 +137,6 @@ class ModelReader:
         tokens.seek(here)
         return same
 
-    def _read_member(self, has_domain: bool) -> None:
-        reader = self.reader
-        name = reader.tokens.symbol()
-        if has_domain and reader.tokens.expression() != ["(", ")"]:
-            return
-        if reader.is_free(name):
-            try:
-                reader.abstract_value(name, reader.sort())
-            except IllFormed:
-                # A member of a sort that has been popped.
-                return
-
     def _read_universe_comment(self, comment: str) -> None:
         reader = self.reader
         outer = reader.tokens
@@ -153,13 +152,14 @@ class ModelReader:
             self._universe = None
         reader.tokens = outer
 
-    def _read_equation(self, name: str, symbol: Function | None) -> None:
-        position = self.reader.tokens.position()
-        if symbol is not None:
-            function = yices.with_parameters(name, symbol.domain, symbol.result)
-            self._add(_Definition(function, _ALIAS if symbol.domain else _TERM, position))
-        elif self.reader.is_free(name):
-            self.strangers.append(name)
+    def _equation(self, name: str, symbol: Function | None) -> _Definition | None:
+        if symbol is None:
+            if self.reader.is_free(name):
+                self.strangers.append(name)
+            return None
+        function = yices.with_parameters(name, symbol.domain, symbol.result)
+        form = _ALIAS if symbol.domain else _TERM
+        return _Definition(function, form, self.reader.tokens.position())
 
     def _declared(self, name: str) -> Function | None:
         meaning = self.reader.problem.symbols.get(name)
@@ -172,7 +172,8 @@ class ModelReader:
         symbol = definition.symbol = self._declared(name)
         if symbol is not None:
             if not _fits(function, symbol):
-                self._misfits[symbol] = definition
+                problem = f"{name} is declared as {_rank(symbol)} but defined as {_rank(function)}"
+                self._misfits[symbol] = (definition.position, problem)
                 return
             if symbol in self._defined:
                 raise IllFormed(f"{name} is defined twice")

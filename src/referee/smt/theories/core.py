@@ -65,6 +65,8 @@ def _ite(term: Term, values: list[Any], context: Context) -> Any:
 
 
 def _equals(term: Term, values: list[Any], context: Context) -> Any:
+    if len(values) == 2 and is_exact(values[0]) and is_exact(values[1]):
+        return values[0] == values[1]
     cause: Open | None = None
     known = [value for value in values if not isinstance(value, Open)] if len(values) > 2 else []
     for row in (values, known):
