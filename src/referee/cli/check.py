@@ -7,11 +7,11 @@ import sys
 
 from referee.cli import arguments
 from referee.cli.output import print_verdict, progress_line, write_text
-from referee.judge.check import judge_files
+from referee.judge.check import judge, judge_files
 from referee.judge.options import Options
 from referee.limits import Deadline
 from referee.source import Source
-from referee.verdict import Outcome, Verdict
+from referee.verdict import Outcome, UsageError, Verdict
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,11 +27,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_time_limit(parser)
     parser.add_argument("--hints", metavar="FILE", help="quantifier instances that prove unsat")
     parser.add_argument("--certificate", metavar="OUT", help="save the evidence to this file")
+    parser.add_argument("--html", metavar="FILE", help="write the verdict as one page to pass on")
     arguments.add_json(parser)
     arguments.add_limits(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    _require_distinct([args.problem, args.answer, args.hints], [args.certificate, args.html])
     # Reading allocates millions of objects and no garbage; frequent collections double its time.
     gc.set_threshold(2_000_000)
     limits = arguments.limits_of(args)
@@ -46,13 +48,34 @@ def run(args: argparse.Namespace) -> int:
             deadline=Deadline(args.time_limit),
             progress=progress,
         )
-        verdict = judge_files(args.problem, args.answer, options)
+        if args.html is None:
+            verdict = judge_files(args.problem, args.answer, options)
+        else:
+            # The page reads them again, which a pipe allows only through the same source.
+            problem = Source.of(args.problem, limits, options.deadline)
+            answer = Source.of(args.answer, limits, options.deadline)
+            verdict = judge(problem, answer, options)
     # The process is about to end, and need not search all that it read for garbage first.
     gc.freeze()
     status = print_verdict(verdict, args.json)
     if args.certificate is not None:
         _save_evidence(verdict, args.certificate)
+    if args.html is not None:
+        from referee.web.answer import answer_html
+
+        # A proof that used up its time must not cost the page its plan.
+        problem.deadline = answer.deadline = deadline = Deadline(args.time_limit)
+        options = options._replace(deadline=deadline, progress=None)
+        write_text(args.html, answer_html(problem, answer, verdict, options))
     return status
+
+
+def _require_distinct(inputs: list[str | None], outputs: list[str | None]) -> None:
+    taken = list(filter(None, inputs))
+    for path in filter(None, outputs):
+        if os.path.realpath(path) in map(os.path.realpath, taken):
+            raise UsageError(f"{path} is named twice and would be overwritten; choose another name")
+        taken.append(path)
 
 
 def _save_evidence(verdict: Verdict, path: str) -> None:
