@@ -34,6 +34,7 @@ COMPILED = {
         "smt/dialects/overrides.py",
         "smt/dialects/values.py",
         "smt/dialects/yices.py",
+        "smt/refutation/quantifiers.py",
         "smt/theories/arithmetic.py",
         "smt/theories/arrays.py",
         "smt/theories/bitvectors.py",

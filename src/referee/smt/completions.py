@@ -12,6 +12,8 @@ from referee.smt.terms import Term
 from referee.smt.values import Open, first_open
 
 _SPARE_WORK: Final = 200_000
+# Arrays are made anew in each case, so the splits on one of them need not come to an end.
+_MOST_SPLITS: Final = 100
 # First only truth values, which is often enough and has far fewer cases.
 _CASES_PER_TERM: Final = (2, 256)
 
@@ -40,7 +42,7 @@ class Completions:
                 value = evaluator.value(formula)
                 if isinstance(value, Open):
                     split = self._split(value, most)
-                    if split is None:
+                    if split is None or len(splits) == _MOST_SPLITS:
                         return None
                     splits.append(split)
                 else:
