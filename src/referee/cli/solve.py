@@ -7,7 +7,7 @@ import sys
 from referee.cli import arguments
 from referee.cli.output import Exit, print_json, printable, progress_line, write_text
 from referee.judge.options import DEFAULT_SEARCH_SECONDS, Options
-from referee.judge.solution import Solution
+from referee.judge.solution import Solution, Unfinished
 from referee.judge.solve import solve_source
 from referee.limits import Deadline
 from referee.source import Source
@@ -36,24 +36,21 @@ def run(args: argparse.Namespace) -> int:
         with progress_line() as progress:
             options = Options(limits=limits, deadline=deadline, progress=progress)
             solution = solve_source(Source.of(args.problem, limits, deadline), options)
+    except Unfinished as error:
+        solution = error.so_far
     except Undecided as error:
         text = f"UNDECIDED  {error.reason}: {error}"
         facts = {"reason": error.reason, "message": str(error)}
-        _print(Solution("undecided", text, facts=facts), args.json)
-        return Exit.UNDECIDED
-    _print(solution, args.json)
+        solution = Solution("undecided", text, facts=facts)
+    if args.json:
+        print_json(solution.to_json())
+    else:
+        print(printable(str(solution)))
     if args.certificate is not None and solution.certificate is not None:
         write_text(args.certificate, solution.certificate.text)
     elif args.certificate is not None:
         print(f"referee: {args.certificate} was not written: no certificate", file=sys.stderr)
-    return Exit.VERIFIED
-
-
-def _print(solution: Solution, as_json: bool) -> None:
-    if as_json:
-        print_json(solution.to_json())
-    else:
-        print(printable(str(solution)))
+    return Exit.UNDECIDED if solution.status == "undecided" else Exit.VERIFIED
 
 
 def _answer_commands(args: argparse.Namespace) -> int:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from referee.verdict import JSON_FORMAT, Artifact
+from referee.verdict import JSON_FORMAT, Artifact, Reason, Undecided
 
 if TYPE_CHECKING:
     from gmpy2 import mpq
@@ -86,6 +86,17 @@ class Solution:
 
     def __repr__(self) -> str:
         return f"<Solution {' '.join(filter(None, [self.status, self._objective]))}>"
+
+
+class Unfinished(Undecided):
+    """A search that was cut short. `so_far` sets out what it proved, with status "undecided"."""
+
+    def __init__(self, message: str, reason: Reason, so_far: Solution) -> None:
+        super().__init__(message, reason)
+        self.so_far = so_far
+
+    def __reduce__(self) -> tuple[type[Undecided], tuple[str, Reason | None]]:
+        return Undecided, (str(self), self.reason)
 
 
 def _fraction(value: "mpq") -> Fraction:

@@ -1,6 +1,7 @@
 """Runs the search, and keeps only what the trusted checker accepts of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Final, NamedTuple
 
 from gmpy2 import mpq
@@ -8,7 +9,7 @@ from gmpy2 import mpq
 from referee.judge.options import Options
 from referee.limits import Deadline, TimeLimit
 from referee.linear.answer import Status
-from referee.linear.numbers import short_text
+from referee.linear.numbers import magnitude, scaled, short_text
 from referee.linear.problem import ONE, Problem
 from referee.linear.vipr.checker import Certified, check_certificate
 from referee.linear.vipr.rules import InvalidCertificate
@@ -45,7 +46,8 @@ class Proof(NamedTuple):
         """What an unfinished search has shown."""
         value, bound, gap = self.facts.value, self.facts.bound, self.gap
         if value is not None and gap is not None:
-            return f"a feasible point reaches {short_text(value)}, within {percent(gap)} of optimal"
+            within = f"within {percent_at_most(gap)} of optimal"
+            return f"a feasible point reaches {short_text(value)}, {within}"
         if value is not None:
             return f"a feasible point reaches {short_text(value)}, and no bound is proved"
         if bound is not None:
@@ -67,6 +69,14 @@ def percent(share: mpq) -> str:
     return f"{short_text(100 * share, 2)}%"
 
 
+def percent_at_most(share: mpq) -> str:
+    """Rounded up, so that a proven gap is never understated."""
+    if not share:
+        return percent(share)
+    unit = scaled(1, magnitude(share) - 1)
+    return percent(-(-share // unit) * unit)
+
+
 def prove(
     problem: Problem, options: Options, goal: Goal | None = None, hint: Sequence[mpq] | None = None
 ) -> Proof:
@@ -74,19 +84,30 @@ def prove(
     if extensions := problem.extensions():
         raise Undecided(f"there are no proofs for {' or '.join(extensions)}", Reason.UNSUPPORTED)
     deadline = options.search_deadline()
-    result = Search(problem, deadline, goal, options.progress).run(hint)
+    # The search gets a copy, so that no fault of its own can alter what the checker compares with.
+    result = Search(problem.copy(), deadline, goal, options.progress).run(hint)
     limit = f"the time limit of {deadline.seconds:g} s was reached" if deadline.expired() else ""
     if options.progress is not None:
         options.progress("checking the certificate")
-    grace = Deadline(options.deadline.remaining() + _GRACE_SECONDS)
     try:
-        text = result.certificate(grace)
-        limits = options.limits._replace(max_size=len(text))
+        return _checked(problem, result.certificate, options, limit)
+    except TimeLimit:
+        limit = f"the time limit of {deadline.seconds:g} s was reached while checking the proof"
+    try:
+        return _checked(problem, partial(result.certificate, in_outline=True), options, limit)
+    except TimeLimit as error:
+        raise TimeLimit(limit, Reason.TIME_LIMIT) from error
+
+
+def _checked(
+    problem: Problem, write: Callable[[Deadline], str], options: Options, limit: str
+) -> Proof:
+    grace = Deadline(options.deadline.remaining() + _GRACE_SECONDS)
+    text = write(grace)
+    limits = options.limits._replace(max_size=len(text))
+    try:
         facts = check_certificate(Source("<certificate>", text, limits, grace), problem)
     except InvalidCertificate as error:
         message = f"the checker rejected Referee's own certificate; please report this: {error}"
         raise Undecided(message, Reason.NO_EVIDENCE) from error
-    except TimeLimit as error:
-        message = f"the time limit of {deadline.seconds:g} s was reached while checking the proof"
-        raise TimeLimit(message, Reason.TIME_LIMIT) from error
     return Proof(facts, Artifact(".vipr", text), limit)

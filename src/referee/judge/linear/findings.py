@@ -30,20 +30,19 @@ def nonzeros(problem: Problem, values: list[mpq]) -> dict[str, str]:
 
 
 def conflict(problem: Problem, proof: Proof) -> tuple[list[str], list[str]]:
-    """The rows, and the columns with bounds, that one step adds up to a contradiction."""
+    """The rows, and the columns with bounds, that a proof of infeasibility rests on."""
     size = len(problem.columns)
-    owners = sorted({owner for owner, multiplier in proof.facts.multipliers if multiplier})
+    owners = sorted(set(proof.facts.premises))
     rows = [problem.rows[owner - size].name for owner in owners if owner >= size]
     return rows, [problem.columns[owner].name for owner in owners if owner < size]
 
 
 def why_infeasible(problem: Problem, proof: Proof) -> str:
     rows, columns = conflict(problem, proof)
-    if not rows and not columns:
-        return f"a certificate of {proof.facts.steps:,} steps shows that no point is feasible"
     parts = [f"row{'s' * (len(rows) > 1)} {listing(rows)}"] if rows else []
     parts += [f"the bounds of {listing(columns)}"] if columns else []
-    return f"no point satisfies {' together with '.join(parts)}"
+    point = "integer point" if problem.has_integers() else "point"
+    return f"no {point} satisfies {' together with '.join(parts)}"
 
 
 def by_point(

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple, assert_never
 
 from gmpy2 import mpq
 
-from referee.judge.linear.evidence import Proof, percent, prove, relative
+from referee.judge.linear.evidence import Proof, percent, percent_at_most, prove, relative
 from referee.judge.linear.findings import (
     assignments,
     by_certificate,
@@ -136,11 +136,15 @@ class Optimality:
     def _proved_gap(self, bound: mpq) -> mpq:
         return relative(max(self._sign * (self._value - bound), ZERO), self._value)
 
+    def _bound_and_gap(self, bound: mpq) -> str:
+        gap = percent_at_most(self._proved_gap(bound))
+        return f"no point is better than {short_text(bound)}: a gap of {gap}"
+
     def _verified(self, proof: Proof, notes: list[str]) -> Claim:
         facts = proof.facts
         assert facts.bound is not None and facts.value is not None and facts.point is not None
         gap = self._proved_gap(facts.bound)
-        summary = f"no point is better than {short_text(facts.bound)}: a gap of {percent(gap)}"
+        summary = self._bound_and_gap(facts.bound)
         noise = self._window.radius + max(ONE, abs(self._value)) / 10**9
         if self._sign * (self._value - facts.value) > noise:
             notes = [*notes, f"inside the allowed gap, {self._improvement(facts.point)}"]
@@ -165,7 +169,7 @@ class Optimality:
         if bound == value:
             notes = [*notes, "that point is optimal"]
         elif bound is not None:
-            notes = [*notes, f"no point is better than {short_text(bound)}"]
+            notes = [*notes, self._bound_and_gap(bound)]
         notes = [*notes, *self._own_gap(value, bound)]
         data = numbers(bound=bound, gap=gap, allowed_gap=self._gap)
         summary = self._improvement(point)
@@ -189,9 +193,10 @@ class Optimality:
         if facts.bound is None:
             summary = f"the problem is infeasible: {why_infeasible(problem, proof)}"
         else:
+            beyond = percent(relative(self._value - facts.bound, self._value))
             summary = (
                 f"no exactly feasible point is better than {short_text(facts.bound)},"
-                f" so {short_text(self._value)} cannot be attained"
+                f" so {short_text(self._value)} ({beyond} better) cannot be attained"
             )
         values = self._point.values
         notes = [*notes, *_misses("the tolerance hides that", problem, values)]
@@ -221,8 +226,9 @@ class Optimality:
             )
         elif proof.limit and facts.bound is not None and facts.value is not None:
             reason = Reason.TIME_LIMIT
+            within = percent_at_most(self._proved_gap(facts.bound))
             summary = (
-                f"{proof.limit}; the answer is within {percent(self._proved_gap(facts.bound))}"
+                f"{proof.limit}; the answer is within {within}"
                 f" of optimal: no point is better than {short_text(facts.bound)}"
             )
         else:

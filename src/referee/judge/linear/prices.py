@@ -1,10 +1,13 @@
 """Judges the printed duals of an LP: their signs, and the bound that they imply.
 
 Duals are floating-point numbers, so this claim is judged within the tolerance, as `feasible` is.
-It is no evidence for `optimal`.
+It is no evidence for `optimal`, but a point that refutes `optimal` refutes any prices too.
 """
 
 from collections.abc import Iterator
+from heapq import nlargest
+from math import inf
+from operator import itemgetter
 from typing import Final, NamedTuple
 
 from gmpy2 import mpq
@@ -42,17 +45,23 @@ def judge_prices(
     reduced_costs: Vector | None,
     tolerance: mpq,
     gap: mpq,
+    is_beaten: bool,
 ) -> Claim:
+    """`is_beaten` says that an exactly feasible point is better by more than the gap."""
     sign = -1 if problem.maximize else 1
     columns = _columns(problem, point, duals, tolerance)
     wrong_signs = []
+    neglected = []
     losses: list[tuple[mpq, str]] = []
     value = bound = objective_value(problem, point.values)
     for priced in (*_rows(problem, point, duals, tolerance), *columns):
-        if abs(priced.price) <= priced.noise:
-            continue
         side = "lower" if sign * priced.price > 0 else "upper"
         limit = priced.owner.lower if side == "lower" else priced.owner.upper
+        if abs(priced.price) <= priced.noise:
+            if priced.price and limit != priced.value.value:
+                reach = inf if limit is None else abs(priced.price * (priced.value.value - limit))
+                neglected.append((reach, abs(priced.price), priced.describe))
+            continue
         if limit is None:
             wrong_signs.append(f"{priced.describe()}, a sign that needs a finite {side} limit")
             continue
@@ -77,7 +86,14 @@ def judge_prices(
             if abs(priced.price - printed) > priced.noise + radius:
                 summary = f"{priced.describe()}, not {short_text(printed)}"
                 return Claim(_NAME, Reason.WRONG_PRICES, summary, facts=facts)
+    if is_beaten:
+        summary = "no prices can prove the point optimal, since a feasible point is better"
+        worst = nlargest(_SHOWN, neglected, key=itemgetter(0, 1))
+        causes = [f"below the tolerance, {describe()}" for _, _, describe in worst]
+        return Claim(_NAME, Reason.WRONG_PRICES, summary, details=causes)
     summary = f"their signs are right, and they imply the bound {short_text(bound)}"
+    if neglected:
+        summary = f"within the tolerance, {summary}"
     return Claim(_NAME, None, summary, facts=facts)
 
 

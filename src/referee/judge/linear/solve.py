@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Final
+from typing import Any, Final
 
 from gmpy2 import mpq
 
 from referee.judge.linear.evidence import Proof, prove
-from referee.judge.linear.findings import conflict, why_infeasible
+from referee.judge.linear.findings import conflict, numbers, why_infeasible
 from referee.judge.options import Options
-from referee.judge.solution import Solution
+from referee.judge.solution import Solution, Unfinished
 from referee.linear.numbers import decimal_text, exact_text, short_text
 from referee.linear.problem import ZERO, Problem
 from referee.linear.vipr.sums import value_at, without_long_denominators
-from referee.verdict import Undecided
 
 # In a table, a fraction with a longer denominator is rounded.
 _TOO_LONG: Final = 10**30
@@ -28,11 +27,29 @@ def solve_problem(problem: Problem, options: Options) -> Solution:
     if facts.infeasible:
         return _infeasible(problem, proof)
     if proof.status is None or facts.point is None or facts.value is None:
-        reason, message = proof.unfinished()
-        raise Undecided(message, reason)
+        raise _unfinished(problem, proof)
     if facts.ray is not None:
         return _unbounded(problem, proof, facts.point, facts.ray)
     return _optimal(problem, proof, facts.point, facts.value)
+
+
+def _unfinished(problem: Problem, proof: Proof) -> Unfinished:
+    facts = proof.facts
+    reason, message = proof.unfinished()
+    proved: dict[str, Any] = numbers(objective=facts.value, bound=facts.bound, gap=proof.gap)
+    shown = {}
+    if facts.point is not None:
+        values = _by_column(problem, facts.point)
+        proved["values"] = {name: exact_text(value) for name, value in values.items()}
+        shown["column"] = {"best so far": values}
+    so_far = Solution(
+        "undecided",
+        partial(_report, f"UNDECIDED  {reason}: {message}", shown, problem.warnings),
+        facts={"reason": reason, "message": message, "so_far": proved},
+        certificate=proof.certificate if proved else None,
+        warnings=problem.warnings,
+    )
+    return Unfinished(message, reason, so_far)
 
 
 def _infeasible(problem: Problem, proof: Proof) -> Solution:

@@ -57,9 +57,9 @@ def _optimal_and_prices(
         claims = [_undecided(Status.OPTIMAL, error)]
     if answer.duals is not None and problem.is_plain_lp():
         tolerance = DEFAULT_TOLERANCE if options.tolerance is None else to_exact(options.tolerance)
-        claims.append(
-            judge_prices(problem, point, answer.duals, answer.reduced_costs, tolerance, gap)
-        )
+        is_beaten = claims[0].reason is Reason.BETTER_POINT
+        prices = answer.duals, answer.reduced_costs
+        claims.append(judge_prices(problem, point, *prices, tolerance, gap, is_beaten))
     return claims
 
 
@@ -80,7 +80,7 @@ def _points_by_cases(problem: Problem, options: Options) -> Iterator[list[mpq]]:
     if problem.products or any(row.products for row in problem.rows):
         raise Undecided("there are no proofs for quadratic terms", Reason.UNSUPPORTED)
     try:
-        for point in improving_points(problem, options.search_deadline()):
+        for point in improving_points(problem.copy(), options.search_deadline()):
             if is_feasible(problem, point):
                 yield point
     except TimeLimit:

@@ -36,8 +36,10 @@ class Certified:
         self.value: mpq | None = None
         self.ray: list[mpq] | None = None
         self.steps = 0
+        self.premises: list[int] = []
+        """The constraints that the steps cite. Given a problem, their `Statement.owners`."""
         self.multipliers: list[tuple[int, mpq]] = []
-        """Of a proof in one step, by constraint. Given a problem, by `Statement.owners`."""
+        """Of a proof in one step, numbered as `premises` are."""
 
 
 def is_vipr(source: Source) -> bool:
@@ -178,6 +180,8 @@ def _check_derivations(words: Words, statement: Statement, certified: Certified)
     elif certified.bound is not None:
         sense = LESS if statement.maximize else GREATER
         goal = Constraint(statement.objective, sense, certified.bound)
+    if goal is not None and not goal.terms and not goal.is_absurd():
+        goal = None  # An objective without terms is 0 everywhere.
     words.expect("DER")
     certified.steps = words.count()
     derivations = Derivations(words, statement, certified.value)
@@ -192,6 +196,8 @@ def _check_derivations(words: Words, statement: Statement, certified: Certified)
         wanted = "infeasibility" if certified.infeasible else f"the bound {short_text(goal.rhs)}"
         note = ": the last one still rests on an assumption" if is_open else ""
         raise InvalidCertificate(f"no step proves {wanted}{note}")
+    given = range(len(statement.constraints))
+    certified.premises = [index for index in given if index not in derivations.uncited]
     if certified.steps == 1:
         certified.multipliers = list(zip(*derivations.last_combination, strict=True))
 
@@ -199,6 +205,7 @@ def _check_derivations(words: Words, statement: Statement, certified: Certified)
 def _translate(certified: Certified, matched: Match, problem: Problem) -> None:
     certified.maximize = problem.maximize
     owners = matched.owners
+    certified.premises = [owners[k] for k in certified.premises if owners]
     certified.multipliers = [
         (owners[k], matched.scale * multiplier) for k, multiplier in certified.multipliers if owners
     ]

@@ -22,6 +22,8 @@ class Derivations:
         self._known = dict(enumerate(statement.constraints))
         self._expiring: dict[int, list[int]] = {}
         self._index = len(statement.constraints)
+        self.uncited = set(self._known)
+        """The statement's constraints that no step has cited."""
         self.last_combination: tuple[list[int], list[mpq]] = ([], [])
         """The constraints that the latest `lin` or `rnd` cited, and their multipliers."""
 
@@ -84,6 +86,7 @@ class Derivations:
 
     def _cited(self, indices: list[int]) -> list[Constraint]:
         known = self._known
+        self.uncited.difference_update(indices)
         try:
             return [known[index] for index in indices]
         except KeyError as error:

@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 from math import frexp, inf, isfinite, ldexp
-from typing import Final
+from typing import Any, Final
 
 import highspy
 import numpy as np
@@ -106,7 +106,8 @@ class Guide:
         seconds = self._highs.getRunTime() + self._deadline.remaining()
         self._highs.setOptionValue("time_limit", seconds)
         self._highs.run()
-        return self._highs.getModelStatus()
+        status: highspy.HighsModelStatus = self._highs.getModelStatus()
+        return status
 
     def solve(self) -> Guess:
         if not self.is_usable:
@@ -236,7 +237,9 @@ class Guide:
         return values if solution.value_valid and all(map(isfinite, values)) else None
 
 
-def _quiet_highs() -> highspy.Highs:
-    highs = highspy.Highs()
+def _quiet_highs() -> Any:
+    # highspy's type stubs leave out methods that it has, such as `getDualRay`.
+    highs_class: Any = highspy.Highs
+    highs = highs_class()
     highs.setOptionValue("output_flag", False)
     return highs

@@ -1,6 +1,7 @@
 """A problem as the search sees it: variables with bounds, each bound with its proof."""
 
 from math import gcd, inf, lcm
+from typing import TypeAlias
 
 from gmpy2 import mpq
 
@@ -17,7 +18,7 @@ from referee.provers.linear.proof import (
     unsplit,
 )
 
-Level = mpq | float
+Level: TypeAlias = mpq | float
 """A value of the minimised objective: exact, or infinite."""
 
 

@@ -43,7 +43,7 @@ class Step:
         depths = 0
         for premise in premises:
             depths |= premise.depths
-        self.depths = depths
+        self.depths: int = depths
 
 
 def multiplier_text(multipliers: Iterable[mpq]) -> str:

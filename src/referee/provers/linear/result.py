@@ -6,7 +6,7 @@ from gmpy2 import mpq
 
 from referee.limits import Deadline
 from referee.linear.answer import Status
-from referee.linear.problem import ZERO, Problem, Terms
+from referee.linear.problem import ZERO, Terms
 from referee.linear.vipr.sums import value_at
 from referee.provers.linear.model import Model, common_unit
 from referee.provers.linear.proof import Step, certificate_text
@@ -15,31 +15,27 @@ from referee.provers.linear.simplex import Infeasible, Optimal, Unbounded
 
 
 class Result:
-    """`conclusion` is an absurdity or a bound on the objective."""
+    """`conclusion` is an absurdity or a bound on the objective.
+
+    `outline` is a weaker one that takes far fewer steps to prove.
+    """
 
     def __init__(
         self,
-        problem: Problem,
         model: Model,
         conclusion: Step | None,
         point: list[mpq] | None = None,
         ray: Terms | None = None,
+        outline: Step | None = None,
     ) -> None:
-        self._problem = problem
         self._model = model
         self._conclusion = conclusion
+        self._outline = outline
         self.point = point
         self.ray: list[mpq] | None = None
         if ray is not None and point is not None:
             unit = common_unit({j: rate for j, rate in ray.items() if j < model.size})
             self.ray = [ray.get(j, ZERO) / unit for j in range(model.size)]
-
-    @property
-    def value(self) -> mpq | None:
-        """The point's objective, as the problem states it."""
-        if self.point is None:
-            return None
-        return value_at(self._model.statement.objective, self.point) + self._problem.constant
 
     @property
     def status(self) -> Status:
@@ -55,26 +51,27 @@ class Result:
         cost = value_at(self._model.cost, self.point)
         return Status.OPTIMAL if self._model.level(conclusion) >= cost else Status.STOPPED
 
-    def certificate(self, deadline: Deadline) -> str:
+    def certificate(self, deadline: Deadline, in_outline: bool = False) -> str:
         model = self._model
+        conclusion = self._outline if in_outline else self._conclusion
         return certificate_text(
-            model.statement, model.given, self._conclusion, self.point, self.ray, deadline
+            model.statement, model.given, conclusion, self.point, self.ray, deadline
         )
 
 
-def solve_lp(problem: Problem, model: Model, deadline: Deadline) -> Result:
-    """Solve the model of a problem, ignoring integrality. Raises `TimeLimit`."""
+def solve_lp(model: Model, deadline: Deadline) -> Result:
+    """Solve the model, ignoring integrality. Raises `TimeLimit`."""
     for variable in range(len(model.terms)):
         if (conflict := model.crossing(variable)) is not None:
-            return Result(problem, model, conflict)
+            return Result(model, conflict)
     simplex, outcome = Relaxation(model, deadline).solve_once()
     point = simplex.values[: model.size]
     match outcome:
         case Optimal():
-            return Result(problem, model, proven(model.cost_bound(outcome.reduced)), point)
+            return Result(model, proven(model.cost_bound(outcome.reduced)), point)
         case Infeasible():
-            return Result(problem, model, proven(model.farkas(outcome.farkas)))
+            return Result(model, proven(model.farkas(outcome.farkas)))
         case Unbounded():
-            return Result(problem, model, None, point, outcome.ray)
+            return Result(model, None, point, outcome.ray)
         case unexpected:
             assert_never(unexpected)

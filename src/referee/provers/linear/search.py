@@ -66,7 +66,7 @@ class Search:
         """Search until the goal or the deadline. `hint` is a point that is nearly feasible."""
         model, tree = self._model, self._tree
         if not model.statement.integers:
-            return solve_lp(self._problem, model, self._deadline)
+            return solve_lp(model, self._deadline)
         try:
             if hint is not None:
                 self._complete(hint)
@@ -74,10 +74,14 @@ class Search:
         except TimeLimit:
             # What has been proved so far is the result.
             pass
-        conclusion = tree.root.proof or tree.bound_so_far(tree.root)
-        if conclusion is not None and conclusion.terms is model.objective:
-            conclusion = None if self._ray is not None else model.round_up(conclusion)
-        return Result(self._problem, model, conclusion, self._point, self._ray)
+        outline = tree.bound_so_far(tree.root)
+        conclusion = self._concluded(tree.root.proof or outline)
+        return Result(model, conclusion, self._point, self._ray, self._concluded(outline))
+
+    def _concluded(self, step: Step | None) -> Step | None:
+        if step is None or step.terms is not self._model.objective:
+            return step
+        return None if self._ray is not None else self._model.round_up(step)
 
     def _search(self) -> None:
         model, tree = self._model, self._tree
@@ -257,7 +261,7 @@ def complete(problem: Problem, values: Sequence[mpq], deadline: Deadline) -> lis
             lower, upper = (None if s is None else s - fixed for s in (row.lower, row.upper))
             rows.append(Row(row.name, terms, lower, upper))
         rest = Problem([columns[j] for j in place], rows, problem.maximize)
-        found = solve_lp(rest, Model(rest), deadline).point
+        found = solve_lp(Model(rest), deadline).point
         if found is None:
             return None
         for j, k in place.items():
