@@ -148,3 +148,18 @@ def test_a_rounded_irrational_is_pointed_out():
 def test_string_escapes_of_old_solvers(model, reason):
     script = "(declare-const s String)(assert (= (str.len s) 1))"
     assert model_verdict(script, model).reason == reason
+
+
+@pytest.mark.parametrize(
+    ("assertion", "wrapper", "reason"),
+    [
+        ("(= (str.len s) 4)", "model", "invalid-model"),
+        ("(= (str.len s) 4)", "", "invalid-model"),
+        ('(= s "\\x00")', "", None),
+        ('(= s "\\x00")', "model", "ambiguous-convention"),
+        ('(distinct s "\\x00")', "", "ambiguous-convention"),
+    ],
+)
+def test_an_old_escape_is_not_taken_for_four_characters(assertion, wrapper, reason):
+    script = f"(declare-const s String)(assert {assertion})"
+    assert model_verdict(script, f'{wrapper} (define-fun s () String "\\x00")').reason == reason

@@ -41,6 +41,11 @@ class Assertion:
     def line(self) -> int:
         return self._tokens.line(self._position)
 
+    @property
+    def script_text(self) -> str:
+        """All the text that it was read from."""
+        return self._tokens.text
+
 
 class _Level:
     """`count` pushes in a row, and how long each list of the scope was before them."""

@@ -43,19 +43,27 @@ def _judge(
 ) -> Claim:
     claim = _judge_as_read(query, transcript, entries, response, options, False)
     text = transcript.tokens.text
-    if claim.outcome is Outcome.REFUTED and "\\" in text and "\\u" not in text:
+    if "\\" in text and "\\u" not in text:
         legacy = _judge_as_read(query, transcript, entries, response, options, True)
-        if legacy.outcome is not Outcome.REFUTED:
-            return _under_legacy_escapes(claim, legacy, text)
+        if legacy.outcome is not claim.outcome:
+            return _by_its_escapes(claim, legacy, query, text)
     return claim
 
 
-def _under_legacy_escapes(standard: Claim, legacy: Claim, text: str) -> Claim:
-    """Old releases of z3 and CVC4 write `\\x00` in strings, and wrap a model in `(model`."""
+def _by_its_escapes(standard: Claim, legacy: Claim, query: Query, text: str) -> Claim:
+    """Old releases of z3 and CVC4 write `\\x00` in strings, and wrap a model in `(model`.
+
+    A backslash that may have come from the problem is no sign of age, and an old solver would
+    have read the problem's own strings differently too.
+    """
     note = "the model's strings have the escapes from before SMT-LIB 2.6, such as \\x00"
-    if "(model" in text or "\\x" in text:
+    is_wrapped = "(model" in text
+    may_be_echoed = any("\\" in script for script in {a.script_text for a in query.assertions})
+    if not may_be_echoed and (is_wrapped or "\\x" in text):
         legacy.details += (note,)
         return legacy
+    if not is_wrapped and standard.outcome is not Outcome.REFUTED:
+        return standard
     summary = f"{standard.summary}, unless {note}"
     return Claim("model", Reason.AMBIGUOUS_CONVENTION, summary, facts=standard.facts)
 
