@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import partial
 
 import highspy
+import pytest
 from gmpy2 import mpq
 
 from referee.judge.check import judge
@@ -15,6 +16,7 @@ from referee.judge.options import Options
 from referee.linear.problem import Column, Problem, Row
 from referee.linear.read import read_answer, read_problem
 from referee.source import Source
+from referee.verdict import InputError
 from tests.support import require_tool
 
 BAKERY = """\
@@ -53,11 +55,53 @@ def exact(*numbers):
     return [mpq(Fraction(str(number))) for number in numbers]
 
 
-def mps(*lines):
-    """Lines of an MPS file. Those that are not headings are indented."""
+def mps(text):
+    """An MPS file from lines that bars separate. Those that are not headings are indented."""
     headings = ("NAME", "OBJ", "ROWS", "COLUMNS", "RHS", "RANGES", "BOUNDS", "Q", "SOS", "IND", "*")
+    lines = [line.strip() for line in text.split("|") if line.strip()]
     indented = [line if line.startswith(headings) else " " + line for line in lines]
     return "\n".join([*indented, "ENDATA", ""])
+
+
+def lp(rows="", rest="", objective="x + y"):
+    return f"Minimize\n obj: {objective}\nSubject To\n {rows}\n{rest}\nEnd\n"
+
+
+def refusal(read, *texts):
+    """The error that reading raises, as the user sees it."""
+    with pytest.raises(InputError) as caught:
+        read(*texts)
+    return str(caught.value)
+
+
+def limits(row_or_column):
+    return tuple(None if x is None else str(x) for x in (row_or_column.lower, row_or_column.upper))
+
+
+def meaning(problem):
+    """All that decides feasibility and value, by name and whatever the order of the columns."""
+    names = [column.name for column in problem.columns]
+
+    def terms(by_index):
+        return {names[j]: value for j, value in by_index.items() if value}
+
+    def products(by_pair):
+        return {frozenset((names[i], names[j])): a for (i, j), a in (by_pair or {}).items() if a}
+
+    def indicator(row):
+        return row.indicator and (names[row.indicator[0]], row.indicator[1])
+
+    return {
+        "objective": (problem.maximize, problem.constant, products(problem.products)),
+        "columns": {
+            c.name: (c.lower, c.upper, c.cost, c.integer, c.semicontinuous) for c in problem.columns
+        },
+        "rows": [
+            (row.lower, row.upper, terms(row.terms), products(row.products), indicator(row))
+            for row in problem.rows
+        ],
+        "sets": [(sos.kind, [names[j] for j in sos.members()]) for sos in problem.sos],
+    }
 
 
 def random_problem(seed, integers):

@@ -33,7 +33,7 @@ PAIRS = [
         for formula, script in test_scripts.TRUE_FORMULAS
     ),
 ]
-ODD = ["", *'| " _ as ! - #x #b2 1. 0 99999999999 ² () :x ;'.split()]
+ODD = ["", *'|"_!-0²;', "as", "#x", "#b2", "1.", "99999999999", "()", ":x"]
 
 
 def pieces(text):
