@@ -60,12 +60,11 @@ def failure_of(trial, text):
 
 def first_failure(profile, fault, seed):
     trial = trial_of(fault)
-    for index in count():
+    for index in range(1000):
         text = PROFILES[profile].generate(seed, index).text
         if failure_of(trial, text) is not None:
             return f"{profile} {seed}-{index}", fault, text
-        if index == 1000:
-            raise SystemExit(f"z3 does not fail on {profile} with {fault}")
+    raise SystemExit(f"z3 does not fail on {profile} with {fault}")
 
 
 def cases(corpus, seed):

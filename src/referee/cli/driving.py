@@ -13,6 +13,7 @@ from typing import Final, assert_never
 
 from referee.cli import arguments
 from referee.cli.output import Exit, print_json, printable
+from referee.judge.options import Options
 from referee.runs.engine import Progress, Setup, carry_out
 from referee.runs.folder import FORMAT, METADATA, RunFolder
 from referee.runs.pools import DEFAULT_VALIDATOR_MEMORY_MB, Placement
@@ -136,6 +137,10 @@ def add_judging(parser: argparse.ArgumentParser) -> None:
 
 
 def judging_of(args: argparse.Namespace) -> Judging:
+    if args.tolerance is not None or args.gap is not None:
+        from referee.judge.linear.answer import check_options
+
+        check_options(Options(tolerance=args.tolerance, gap=args.gap))
     return Judging(
         prove=args.prove,
         tolerance=args.tolerance,

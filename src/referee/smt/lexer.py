@@ -5,7 +5,7 @@ so equal names are equal strings, and every name can be printed as it is.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final
 
 from referee.limits import NEVER, Deadline
@@ -189,6 +189,16 @@ def _find(text: str, mark: str, start: int, stop: int) -> int:
 
 def _split(text: str) -> list[str]:
     return text.replace("(", " ( ").replace(")", " ) ").split()
+
+
+def joined(tokens: Iterable[str]) -> str:
+    """The text of `tokens`, with no space on the inner side of a parenthesis."""
+    pieces: list[str] = []
+    before = "("
+    for token in tokens:
+        pieces.append(token if before == "(" or token == ")" else f" {token}")
+        before = token
+    return "".join(pieces)
 
 
 def brief(text: str, width: int = 60) -> str:

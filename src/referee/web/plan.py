@@ -1,6 +1,7 @@
 """A point of a linear problem as two tables: its columns, and its rows with their slacks."""
 
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Final, NamedTuple
 
 from gmpy2 import mpq
@@ -41,8 +42,8 @@ class Table(NamedTuple):
 
 
 class Prices(NamedTuple):
-    of_rows: Figures = {}
-    of_columns: Figures = {}
+    of_rows: Figures = MappingProxyType({})
+    of_columns: Figures = MappingProxyType({})
     about: str = ""
     """Whose they are, or why there are none."""
 

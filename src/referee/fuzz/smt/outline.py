@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Final, Self
 
-from referee.smt.lexer import symbol_for
+from referee.smt.lexer import joined, symbol_for
 from referee.solvers.child import framing
 from referee.verdict import UsageError
 
@@ -87,10 +87,3 @@ class Outline:
 
     def after(self, edit: Edit) -> "Outline":
         return Outline(list(self.edited(edit)))
-
-
-def joined(tokens: Sequence[str]) -> str:
-    return "".join(
-        token if before == "(" or token == ")" else f" {token}"
-        for before, token in zip(["(", *tokens], tokens, strict=False)
-    )

@@ -8,9 +8,8 @@ import referee
 from referee.judge.options import Options
 from referee.judge.smt.evidence import Certified, Satisfied, settle
 from referee.judge.smt.model_text import evaluator_of
-from referee.provers.smt.hints import joined
 from referee.smt.errors import Malformed, Unsupported
-from referee.smt.lexer import Tokens, expression_spans
+from referee.smt.lexer import Tokens, expression_spans, joined
 from referee.smt.printer import Printer, value_text
 from referee.smt.reader import Reader
 from referee.smt.scopes import Assertion, Query

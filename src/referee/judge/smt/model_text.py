@@ -1,10 +1,10 @@
 """Reads the text of a model that is already verified, to show it or to ask it for values."""
 
 from referee.judge.options import Options
-from referee.provers.smt.hints import joined
 from referee.smt.dialects.definitions import ModelReader
 from referee.smt.dialects.values import ValueReader
 from referee.smt.evaluator import Evaluator
+from referee.smt.lexer import joined
 from referee.smt.model import Model
 from referee.smt.scopes import Scope
 from referee.smt.transcript import Transcript

@@ -49,6 +49,6 @@ def _together(solutions: list[Solution]) -> Solution:
         last.status,
         "\n".join(map(str, solutions)),
         values=last.values,
-        facts={**last.facts, "queries": [solution.to_json() for solution in solutions]},
+        facts={**last.to_json(), "queries": [solution.to_json() for solution in solutions]},
         certificate=Artifact(".cert", "".join(refutations)) if refutations else None,
     )

@@ -44,7 +44,7 @@ def read(sheet: Sheet) -> Answer:
         sheet.line = entry.line
         printed = _number(sheet, entry.value, point)
         if sheet.find_column(entry.name) is not None or not _is_name(sheet, entry.name):
-            sheet.put_printed(sheet.column(entry.name), printed)
+            sheet.put_printed(sheet.column(_unmarked(sheet, entry.name)), printed)
         elif sheet.objective is None:
             sheet.objective = printed
         else:
@@ -54,6 +54,11 @@ def read(sheet: Sheet) -> Answer:
         return answer
     sheet.warn(f"{answer.omitted:,} of the {len(sheet.values):,} columns are not listed, so are 0")
     return answer._replace(warnings=tuple(sheet.warnings))
+
+
+def _unmarked(sheet: Sheet, name: str) -> str:
+    """CBC's CSV marks a value that is out of its bounds."""
+    return name.removeprefix("** ") if sheet.find_column(name) is None else name
 
 
 def _table_lines(sheet: Sheet, objectives: list[Entry]) -> Iterator[tuple[int, str]]:

@@ -1,19 +1,13 @@
 """Quantifier instances from outside, as lines that the checker can read."""
 
 from collections.abc import Iterable
-from itertools import pairwise
 
 from referee.limits import Limits
 from referee.smt.errors import Malformed, Unsupported
-from referee.smt.lexer import Tokens
+from referee.smt.lexer import Tokens, joined
 from referee.smt.refutation.quantifiers import InstanceReader, quantifiers_of
 from referee.smt.scopes import Query
 from referee.source import Source
-
-
-def joined(words: list[str]) -> str:
-    pairs = pairwise(["(", *words])
-    return "".join(word if before == "(" or word == ")" else f" {word}" for before, word in pairs)
 
 
 def _checked_line(reader: InstanceReader) -> str:

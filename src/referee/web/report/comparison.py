@@ -56,7 +56,7 @@ class Comparison(NamedTuple):
 def comparisons(runs: Sequence[Run]) -> Iterator[Comparison]:
     """Each run against the nearest earlier one that shares an input; its own stage comes first."""
     for place, run in enumerate(runs):
-        earlier = sorted(reversed(runs[:place]), key=lambda it: it.is_timing != run.is_timing)
+        earlier = sorted(runs[:place], key=lambda it: (it.is_timing != run.is_timing, -it.number))
         for other in earlier:
             if (comparison := _compare(other, run)) is not None:
                 yield comparison

@@ -1,4 +1,4 @@
-"""The tables that a reader filters and sorts. They travel as data, and are drawn a page at a time."""
+"""The tables that a reader filters and sorts. They are data, drawn a page at a time."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -50,8 +50,8 @@ def changes_table(comparison: Comparison) -> dict[str, Any]:
         [
             next(title_of(row) for row in reversed(pair) if row),
             kind,
-            *(row and _standing(row) for row in pair),
-            *(row and seconds_of(row) for row in pair),
+            *(None if row is None else _standing(row) for row in pair),
+            *(None if row is None else seconds_of(row) for row in pair),
         ]
         for kind, pair in ((kind, (old, new)) for kind, old, new in comparison.changes)
     ]
