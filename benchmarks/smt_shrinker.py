@@ -10,7 +10,6 @@ import socket
 import subprocess
 import sys
 import tempfile
-from itertools import count
 from pathlib import Path
 from threading import Thread
 
