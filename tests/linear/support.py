@@ -130,7 +130,6 @@ def random_problem(seed, integers):
 def quiet_highs(path=None):
     solver = highspy.Highs()
     solver.setOptionValue("output_flag", False)
-    solver.setOptionValue("threads", 1)
     if path is not None:
         assert solver.readModel(str(path)) != highspy.HighsStatus.kError
     return solver

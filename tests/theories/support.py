@@ -11,8 +11,8 @@ from referee.smt.values import Context
 from referee.source import Source
 
 
-def read_term(text):
-    script = Script(Source("term", f"(assert (let ((t {text})) (= t t))) (check-sat)"))
+def read_term(text, declarations=""):
+    script = Script(Source("term", f"{declarations}(assert (let ((t {text})) (= t t)))(check-sat)"))
     return next(script.queries()).assertions[0].term.args[0]
 
 

@@ -1,0 +1,103 @@
+"""True claims of unsat get a certificate, and false ones a model."""
+
+import json
+import random
+
+import pytest
+
+import referee
+from referee.fuzz.smt.generators import PROFILES, planted
+from referee.fuzz.smt.logics import LOGICS
+from referee.source import Source
+from tests.smt.support import verdict_of
+from tests.support import CORPUS, corpus_rows, needs_corpus, referee_command
+from tests.theories.support import z3_says
+from tests.unsat.support import TWINS, claim_unsat, replayed, script
+
+DECIDED = ["qf_uf", "qf_idl", "qf_lia", "divisions", "qf_lra", "qf_lira", "qf_uflia", "qf_bv"]
+
+
+@pytest.mark.parametrize(("formula", "old", "new"), TWINS)
+def test_twins(formula, old, new):
+    claim = claim_unsat(script(formula))
+    assert claim.reason is None
+    assert replayed(script(formula), claim.artifact.text).outcome == "verified"
+    assert old in formula
+    twin = script(formula.replace(old, new))
+    claim = claim_unsat(twin)
+    assert claim.reason == "model-exists"
+    assert verdict_of(twin, claim.artifact.text).outcome == "verified"
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "(distinct (div i 0) (mod i 0) i 0)",
+        "(distinct (/ x 0) (/ y 0))",
+        "(and (= x (/ 1 2)) (> x 0))",
+        "(= (* i j) 7)",
+        "(forall ((u U)) (exists ((t U)) (and (R u t) (not (R u u)))))",
+        "(xor p (forall ((u U)) (P u)) (P a))",
+    ],
+)
+def test_what_the_standard_leaves_open_proves_nothing(formula):
+    assert claim_unsat(script(formula), search_seconds=2).reason is not None
+
+
+@pytest.mark.parametrize("logic", DECIDED)
+def test_generated_problems_are_decided_as_z3_decides_them(logic):
+    for index in range(25):
+        text = PROFILES[logic].generate(1, index).text
+        expected = {"unsat": None, "sat": "model-exists"}[z3_says(text.split("(get-model)")[0])[0]]
+        assert claim_unsat(text).reason == expected, text
+
+
+@pytest.mark.parametrize("logic", LOGICS)
+def test_a_planted_model_is_never_certified_away(logic):
+    for seed in range(3):
+        text = planted(LOGICS[logic], random.Random(seed)).text
+        assert claim_unsat(text, search_seconds=1).reason is not None, text
+
+
+def test_the_core_holds_only_what_the_proof_used():
+    named = {"low": "(< i 0)", "idle": "(> j 5)", "high": "(> i 0)"}
+    text = script(") (assert ".join(f"(! {f} :named {name})" for name, f in named.items()))
+    assert claim_unsat(text).facts["core"] == ["low", "high"]
+
+
+def test_hints_supply_an_instance():
+    formula = "(forall ((n Int)) (! (> (h n) (h (- 7 n))) :qid mirror))"
+    hints = Source("hints", "(query 1)\n(instance mirror 3)\n(instance 1 4)\n")
+    claim = claim_unsat(script(formula), hints=hints)
+    assert claim.reason is None
+    assert "(instance mirror 3)" in claim.artifact.text
+    with pytest.raises(referee.InputError, match="hints:1"):
+        claim_unsat(script(formula), hints=Source("hints", "(instance mirror true)"))
+
+
+def test_solve_answers_each_query_in_a_form_that_check_accepts(tmp_path):
+    problem, proof = tmp_path / "problem.smt2", tmp_path / "proof.cert"
+    problem.write_text(script("(> i 3)") + "(push)(assert (< i 4))(check-sat)(pop)(check-sat)")
+    done = referee_command("solve", problem, "--certificate", proof)
+    assert referee_command("check", problem, "-", stdin=done.stdout).returncode == 0
+    assert referee_command("verify", problem, proof).returncode == 0
+    printed = json.loads(referee_command("solve", problem, "--json").stdout)
+    assert [query["status"] for query in printed["queries"]] == ["sat", "unsat", "sat"]
+    assert int(printed["values"]["i"]) > 3
+
+
+def test_solve_answers_commands_on_standard_input():
+    commands = (
+        "(declare-const n Int)(assert (< 1 n 3))(push 1)(assert (> n 2))(check-sat)(pop 1)"
+        "(check-sat)(get-value (n))"
+    )
+    assert referee_command("solve", "-", stdin=commands).stdout.split("\n")[:3] == [
+        *("unsat", "sat", "((n 2))")
+    ]
+
+
+@needs_corpus
+@pytest.mark.parametrize("row", corpus_rows("smt/unsat.csv")[1::6], ids=lambda row: row["problem"])
+def test_a_sample_of_the_corpus(row):
+    text = Source.of(CORPUS / "smt" / row["problem"]).read()
+    assert claim_unsat(text, search_seconds=20).reason in (None, "reference-agrees")
