@@ -20,13 +20,13 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy --strict src
 	$(BIN)/lint-imports
 
-# The tests of the compiled modules again, on a wheel that comes first on the path.
+# The tests again, on a wheel that comes first on the path: compiled code enforces its types.
 test-compiled: $(VENV)/installed-dev
 	rm -rf build
 	$(BIN)/python -m pip install --quiet --no-deps --target build/installed .
 	PYTHONPATH=$(CURDIR)/build/installed $(BIN)/referee --version | grep compiled
 	PYTHONPATH=$(CURDIR)/build/installed $(BIN)/python -m pytest \
-		--numprocesses=auto --dist=worksteal -q tests/smt tests/theories tests/linear
+		--numprocesses=auto --dist=worksteal -q --ignore=tests/web --ignore=tests/runs
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

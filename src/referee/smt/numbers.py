@@ -56,6 +56,6 @@ def bit_size(number: Any) -> int:
     """Bits in the larger of numerator and denominator; 0 for an irrational."""
     if isinstance(number, int):
         return number.bit_length()
-    numerator: int = getattr(number, "numerator", 0)
-    denominator: int = getattr(number, "denominator", 0)
+    numerator = int(getattr(number, "numerator", 0))
+    denominator = int(getattr(number, "denominator", 0))
     return max(numerator.bit_length(), denominator.bit_length())

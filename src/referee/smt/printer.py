@@ -7,7 +7,7 @@ from typing import Any
 from referee.smt.arrays import NO_ENTRIES, Array, Constant, Stored
 from referee.smt.lexer import brief
 from referee.smt.numbers import integer_text
-from referee.smt.scopes import Declaration, Query
+from referee.smt.scopes import Declaration, Query, Scope
 from referee.smt.sorts import BOOL, INT, PARAMETER, REAL, STRING, Sort, SortSymbol, has_hole
 from referee.smt.terms import LITERAL, Binder, Function, Op, Opaque, Ranked, Term, subterms
 from referee.smt.theories.arrays import CONST
@@ -96,9 +96,9 @@ def _scalar_text(value: Any, sort: Sort) -> str:
     if sort.width:
         return f"#b{value:0{sort.width}b}" if sort.width % 4 else f"#x{value:0{sort.width // 4}x}"
     if (sort is INT or sort is REAL) and hasattr(value, "numerator"):
-        text = integer_text(abs(value.numerator)) + (".0" if sort is REAL else "")
+        text = integer_text(abs(int(value.numerator))) + (".0" if sort is REAL else "")
         if value.denominator != 1:
-            text = f"(/ {text} {integer_text(value.denominator)}.0)"
+            text = f"(/ {text} {integer_text(int(value.denominator))}.0)"
         return f"(- {text})" if value < 0 else text
     return str(value)
 
@@ -250,12 +250,19 @@ def _datatype_text(datatype: Datatype) -> str:
     return f"(par ({' '.join(map(str, datatype.parameters))}) {text})" if datatype.arity else text
 
 
-def query_text(query: Query, logic: str | None = None) -> str:
+def query_text(query: Query) -> str:
     """A script with this one query, which ends at its `check-sat`. Assumptions are asserted."""
-    printer = Printer(query.scope.symbols)
     roots = [assertion.term for assertion in query.assertions]
-    lines = [f"(set-logic {logic or query.logic or 'ALL'})"]
-    lines += map(printer.declaration, query.scope.declarations)
+    return script_text(query.scope, query.scope.declarations, roots, query.logic)
+
+
+def script_text(
+    scope: Scope, declarations: list[Declaration], roots: list[Term], logic: str
+) -> str:
+    """Asserts `roots`. The names that it makes up are new to `scope`."""
+    printer = Printer(scope.symbols)
+    lines = [f"(set-logic {logic or 'ALL'})"]
+    lines += map(printer.declaration, declarations)
     lines += printer.shared_definitions(roots)
     lines += (f"(assert {printer.text(root)})" for root in roots)
     return "\n".join([*lines, "(check-sat)", ""])

@@ -5,10 +5,9 @@ axioms then say what the predicate implies, each under a `:qid` and with our own
 """
 
 from collections.abc import Sequence
-from copy import copy
 from typing import Any
 
-from referee.smt.printer import query_text
+from referee.smt.printer import script_text
 from referee.smt.refutation.quantifiers import Quantifier, quantifiers_of
 from referee.smt.refutation.translation import expansion
 from referee.smt.scopes import Declaration, Query
@@ -29,9 +28,7 @@ class Skolemized:
         """By `:qid`, with the variables that the axiom binds."""
 
     def text(self) -> str:
-        query = copy(self._query)
-        query.scope = copy(query.scope)
-        query.scope.declarations = self._declarations()
+        query, declarations = self._query, self._declarations()
         polarities = _polarities(query)
         terms = self._flattened([assertion.term for assertion in query.assertions], {})
         for each in self.quantifiers:
@@ -39,10 +36,7 @@ class Skolemized:
                 terms.append(self._universal(each))
             if (each.binder, -each.sign) in polarities:
                 terms.append(self._existential(each))
-        query.assertions = [copy(query.assertions[0]) for _ in terms]
-        for assertion, term in zip(query.assertions, terms, strict=True):
-            assertion.term = term
-        return query_text(query, _with_functions(query.logic))
+        return script_text(query.scope, declarations, terms, _with_functions(query.logic))
 
     def instance(self, qid: str, terms: Sequence[str | None]) -> str | None:
         """The step for a solver's tuple, in which None is a variable that it had dropped."""
@@ -59,9 +53,10 @@ class Skolemized:
         functions: list[Declaration] = []
         for each in self._query.scope.declarations:
             if isinstance(each, Function) and each.body is not None:
-                [body] = self._flattened([each.body], {})
-                each = copy(each)
-                each.body = body
+                flat = Function(each.name, each.domain, each.result)
+                flat.variables, flat.recursive = each.variables, each.recursive
+                [flat.body] = self._flattened([each.body], {})
+                each = flat
             is_function = isinstance(each[0] if isinstance(each, list) else each, Function)
             (functions if is_function else sorts).append(each)
         predicates = [atom.op for atom in self._atoms.values() if isinstance(atom.op, Function)]

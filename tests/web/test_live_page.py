@@ -1,0 +1,127 @@
+"""`referee serve`, in Chromium."""
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from tests.runs.support import wait_until
+from tests.support import EXAMPLES
+from tests.web.support import MARKED_UP_ANSWER, MARKED_UP_MPS, assert_fits_in_light_and_dark
+
+
+@pytest.fixture
+def part(page, server):
+    def open_part(name):
+        page.goto(server.address)
+        page.get_by_role("tab", name=name, exact=True).click()
+        return page.get_by_role("tabpanel", name=name, exact=True)
+
+    return open_part
+
+
+def press(panel, name):
+    panel.get_by_role("button", name=name, exact=True).click()
+
+
+@pytest.mark.parametrize(
+    ("example", "outcome", "marked"),
+    [
+        ("A broken row", "REFUTED", "wood:"),
+        ("SMT model", "REFUTED", "(<= 6 early 9)"),
+        ("Optimal", "VERIFIED", None),
+    ],
+)
+def test_check_marks_what_is_at_fault(page, part, example, outcome, marked):
+    panel = part("Check")
+    press(panel, example)
+    expect(panel.locator(".banner h2")).to_have_text(outcome)
+    marks = " ".join(panel.locator("mark").all_inner_texts())
+    assert marked in marks if marked else not marks
+    assert_fits_in_light_and_dark(page)
+
+
+def test_files_are_dropped_or_opened(page, part):
+    panel = part("Check")
+    dropped = page.evaluate_handle(
+        "text => { const d = new DataTransfer(); d.items.add(new File([text], 'a.lp')); return d }",
+        (EXAMPLES / "plan.lp").read_text(),
+    )
+    panel.locator(".editor").first.dispatch_event("drop", {"dataTransfer": dropped})
+    panel.locator("[type=file]").last.set_input_files(EXAMPLES / "plan.wrong.sol")
+    expect(panel.locator(".file-name")).to_have_text(["a.lp", "plan.wrong.sol"])
+    press(panel, "Check")
+    expect(panel.locator(".claims")).to_contain_text("a feasible point reaches 2420")
+    panel.get_by_label("Answer", exact=True).fill("chairs many")
+    expect(panel.get_by_role("status")).to_have_text("Changed since this result.")
+    press(panel, "Check")
+    expect(panel.locator(".banner")).to_contain_text("answer:1")
+
+
+def test_names_stay_text(part):
+    panel = part("Check")
+    panel.get_by_label("Problem", exact=True).fill(MARKED_UP_MPS)
+    panel.get_by_label("Answer", exact=True).fill(MARKED_UP_ANSWER)
+    press(panel, "Check")
+    expect(panel.locator(".claims")).to_contain_text("<b>need</b>")
+    expect(panel.locator(".plan")).to_contain_text("<img/src=x")
+    assert panel.locator("img").count() == 0
+
+
+def test_solve_by_keyboard(page, server):
+    page.goto(server.address)
+    for key in ("Tab", "ArrowRight"):
+        page.keyboard.press(key)
+    panel = page.get_by_role("tabpanel", name="Solve")
+    model = panel.get_by_label("Model", exact=True)
+    model.fill(model.input_value().replace("<= 400", "<= 410"))
+    page.keyboard.press("Control+Enter")
+    expect(panel.locator(".objective")).to_have_text(["2434", "2420"])
+    expect(panel.get_by_role("region", name="Relaxation")).to_contain_text("Price")
+    expect(panel.get_by_role("region", name="Integer plan")).to_contain_text("Slack")
+    assert_fits_in_light_and_dark(page)
+
+
+def test_the_cross_check_agrees(part):
+    panel = part("Cross-check")
+    press(panel, "Run the cross-check")
+    expect(panel.locator(".board h2")).to_have_text("1,100 of 1,100 agree")
+    assert panel.locator(".squares .agreed").count() == 1100
+
+
+@pytest.mark.parametrize(
+    ("plant", "direction", "convicted"),
+    [
+        ("drop-up-branch", "understated", "The solver"),
+        ("capped-box", "overstated", "The enumeration"),
+    ],
+)
+def test_a_planted_fault_turns_it_red(page, part, plant, direction, convicted):
+    panel = part("Cross-check")
+    panel.get_by_text(plant, exact=True).click()
+    expect(panel.get_by_role("status")).to_contain_text("of 1,100 disagree")
+    squares = panel.locator(".squares .disputed")
+    expect(panel.locator(".board .banner")).to_contain_text(f"{squares.count()} {direction}")
+    squares.first.click()
+    expect(panel.locator(".dispute h2")).to_have_text(f"{convicted} is convicted")
+    expect(panel.locator(".dispute table").first).to_contain_text("holds")
+    assert_fits_in_light_and_dark(page)
+
+
+def test_cancelling_ends_the_work(part, server):
+    def workers():
+        children = psutil.Process(server.pid).children(recursive=True)
+        return [child for child in children if "cross-check" in command_of(child)]
+
+    panel = part("Cross-check")
+    press(panel, "Run the cross-check")
+    wait_until(workers)
+    press(panel, "Cancel")
+    expect(panel.locator(".board h2")).to_contain_text("before it was stopped")
+    wait_until(lambda: not workers())
+
+
+def command_of(process):
+    try:
+        return process.cmdline()
+    except psutil.NoSuchProcess:
+        return []
