@@ -152,7 +152,7 @@ def test_random_files(tmp_path, name, generate, seed):
 @pytest.mark.parametrize("name", ["written.mps", "written.lp"])
 def test_files_that_highspy_writes(tmp_path, name, seed):
     source = tmp_path / "a.mps"
-    source.write_text(mps_text(random_problem(seed, integers=seed % 2)))
+    source.write_text(mps_text(random_problem(seed, integers=seed % 2 == 1)))
     quiet_highs(source).writeModel(str(tmp_path / name))
     assert_agree(tmp_path / name)
 
@@ -161,5 +161,5 @@ def test_files_that_highspy_writes(tmp_path, name, seed):
 @pytest.mark.parametrize(("name", "write"), [("a.mps", mps_text), ("a.lp", lp_text)])
 def test_files_that_we_write(tmp_path, name, write, seed):
     path = tmp_path / name
-    path.write_text(write(random_problem(seed, integers=seed % 2)))
+    path.write_text(write(random_problem(seed, integers=seed % 2 == 1)))
     assert_agree(path)

@@ -25,7 +25,7 @@ BAKERY_MPS = mps_text(portable(problem_of(BAKERY)))
 @every_style
 @pytest.mark.parametrize("seed", range(4))
 def test_the_point_that_is_read_has_the_optimal_value(tmp_path, style, seed):
-    problem = portable(random_problem(seed, integers=seed % 2))
+    problem = portable(random_problem(seed, integers=seed % 2 == 1))
     as_lp = seed > 1 and not style.startswith("lp_solve")
     name, write = ("a.lp", lp_text) if as_lp else ("a.mps", mps_text)
     paths = solved(style, tmp_path, name, write(problem))
