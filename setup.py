@@ -43,8 +43,11 @@ COMPILED = {
     ],
     "referee.linear._compiled": [
         "linear/numbers.py",
+        "linear/packed.py",
         "linear/problem.py",
         "linear/point.py",
+        "linear/violation.py",
+        "linear/answers/*.py",
         "linear/formats/*.py",
         "linear/vipr/*.py",
     ],

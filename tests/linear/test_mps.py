@@ -1,8 +1,12 @@
 """The MPS reader, section by section."""
 
+import random
+
 import pytest
 from gmpy2 import mpq
 
+from referee.limits import NEVER
+from referee.linear.packed import PackedMatrix
 from tests.linear.support import exact, limits, meaning, mps, problem_of, refusal
 
 START = "NAME t | ROWS | N obj | L r | COLUMNS"
@@ -220,3 +224,20 @@ def test_every_truncation_is_refused():
     text = mps(f"{MARKED} | RHS | b r 4 | BOUNDS | UP b x 3").rstrip()
     for end in range(len(text)):
         assert refusal(problem_of, text[:end]).startswith("problem:")
+
+
+def test_packed_rows_hold_what_was_put_in():
+    rng, matrix, point = random.Random(0), PackedMatrix(), [7, -3, 0, 10**30]
+    rows = [{} for _ in range(5000) if matrix.add_row() >= 0]
+    for column in range(len(point)):
+        for row in rng.sample(range(len(rows)), 3000):
+            mantissa = rng.choice((-1, 1)) * rng.choice([1, 2**61 - 1, 2**61, 2**63, 10**40 + row])
+            places = rng.randrange(64)
+            matrix.append(row, column, mantissa, places)
+            rows[row][column] = mpq(mantissa, 10**places)
+    sums = matrix.sums(point, NEVER)
+    for place, terms in enumerate(rows):
+        parts = [value * point[column] * matrix.denominator for column, value in terms.items()]
+        assert sums[2 * place] == sum(part for part in parts if part > 0)
+        assert sums[2 * place + 1] == sum(part for part in parts if part < 0)
+        assert matrix.terms(place) == terms

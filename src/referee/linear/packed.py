@@ -1,51 +1,50 @@
-"""A constraint matrix in about 15 bytes a coefficient, column by column as an MPS file gives it.
+"""A constraint matrix in 16 bytes a coefficient, taken in an MPS file's order.
 
-A coefficient is three ints, its row, `mantissa` and `places`, and is worth mantissa / 10**places.
-Rows are summed in whole numbers, so checking a point creates no fraction for any coefficient.
+A coefficient is worth mantissa / 10**places. Rows are summed in whole numbers, so checking a point
+creates no fraction for any coefficient. They are kept in bands, so that the sums that are being
+made stay in the processor's cache.
 """
 
-import marshal
+from array import array
 from collections.abc import Iterator
 from typing import Final
 
 from gmpy2 import mpq
 
-from referee.limits import Deadline
+from referee.limits import NEVER, Deadline
 from referee.linear.numbers import scaled
 
 PLACES: Final = 64
 POWERS: Final[list[int]] = [10**places for places in range(PLACES)]
-_NEXT_COLUMN: Final = -1
-"""Stands in place of a row where a column begins."""
-_CHUNK: Final = 3 * 2048
-# Later versions spend time on looking for shared objects.
-_MARSHAL_VERSION: Final = 2
+_BAND: Final = 2048
+_CHUNK: Final = 4096
+_LONG: Final = 1 << 61
+"""A stored mantissa of `_LONG + k` stands for the kth of those that a machine word cannot hold."""
 
 
 class PackedMatrix:
     def __init__(self) -> None:
         self._height = 0
         self._most_places = 0
-        self._full: list[bytes] = []
-        self._open: list[int] = []
+        self._bands: list[array[int]] = []
+        """Pairs of words: the column, the row in its band and the places; then the mantissa."""
+        self._long: list[int] = []
         self._unpacked: list[dict[int, mpq]] = []
 
     def add_row(self) -> int:
+        if self._height % _BAND == 0:
+            self._bands.append(array("q"))
         self._height += 1
         return self._height - 1
 
-    def add_column(self) -> None:
-        if len(self._open) >= _CHUNK:
-            self._full.append(marshal.dumps(self._open, _MARSHAL_VERSION))
-            self._open = []
-        self.append(_NEXT_COLUMN, 0, 0)
-
-    def append(self, row: int, mantissa: int, places: int) -> None:
-        """Give the last column a coefficient in a row where it has none."""
+    def append(self, row: int, column: int, mantissa: int, places: int) -> None:
+        """Give a row a coefficient in a later column than any that it has."""
         self._most_places = max(self._most_places, places)
-        self._open.append(row)
-        self._open.append(mantissa)
-        self._open.append(places)
+        if not -_LONG < mantissa < _LONG:
+            self._long.append(mantissa)
+            mantissa = _LONG + len(self._long) - 1
+        key = (column * _BAND + row % _BAND) * PLACES + places
+        self._bands[row // _BAND].fromlist([key, mantissa])
 
     @property
     def denominator(self) -> int:
@@ -54,18 +53,12 @@ class PackedMatrix:
     def sums(self, point: list[int], deadline: Deadline) -> list[int]:
         """Row i's positive terms at 2i and its negative ones at 2i + 1, times `denominator`."""
         sums = [0] * (2 * self._height)
-        column = -1
-        value = 0
-        for chunk in self._chunks():
-            deadline.check()
-            for k in range(0, len(chunk), 3):
-                row = chunk[k]
-                if row == _NEXT_COLUMN:
-                    column += 1
-                    value = point[column]
-                elif value:
-                    term = chunk[k + 1] * POWERS[self._most_places - chunk[k + 2]] * value
-                    sums[2 * row + (1 if term < 0 else 0)] += term
+        for first_row, words in self._chunks(deadline):
+            for k in range(0, len(words), 2):
+                row, column, mantissa, places = self._coefficient(words[k], words[k + 1])
+                if value := point[column]:
+                    term = mantissa * POWERS[self._most_places - places] * value
+                    sums[2 * (first_row + row) + (1 if term < 0 else 0)] += term
         return sums
 
     def terms(self, row: int) -> dict[int, mpq]:
@@ -77,20 +70,22 @@ class PackedMatrix:
     def _unpack(self) -> list[dict[int, mpq]]:
         rows: list[dict[int, mpq]] = [{} for _ in range(self._height)]
         shared: dict[int, mpq] = {}
-        column = -1
-        for chunk in self._chunks():
-            for k in range(0, len(chunk), 3):
-                if chunk[k] == _NEXT_COLUMN:
-                    column += 1
-                    continue
-                key = chunk[k + 1] * PLACES + chunk[k + 2]
-                value = shared.get(key)
+        for first_row, words in self._chunks(NEVER):
+            for k in range(0, len(words), 2):
+                row, column, mantissa, places = self._coefficient(words[k], words[k + 1])
+                value = shared.get(mantissa * PLACES + places)
                 if value is None:
-                    value = shared[key] = scaled(chunk[k + 1], -chunk[k + 2])
-                rows[chunk[k]][column] = value
+                    value = shared[mantissa * PLACES + places] = scaled(mantissa, -places)
+                rows[first_row + row][column] = value
         return rows
 
-    def _chunks(self) -> Iterator[list[int]]:
-        for packed in self._full:
-            yield marshal.loads(packed)
-        yield self._open
+    def _coefficient(self, key: int, stored: int) -> tuple[int, int, int, int]:
+        """The row in its band, the column, the mantissa and the places."""
+        mantissa = stored if stored < _LONG else self._long[stored - _LONG]
+        return key // PLACES % _BAND, key // (PLACES * _BAND), mantissa, key % PLACES
+
+    def _chunks(self, deadline: Deadline) -> Iterator[tuple[int, list[int]]]:
+        for number, band in enumerate(self._bands):
+            for start in range(0, len(band), _CHUNK):
+                deadline.check()
+                yield number * _BAND, band[start : start + _CHUNK].tolist()

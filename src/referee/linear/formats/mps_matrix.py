@@ -121,8 +121,6 @@ class Matrix:
         if self._column < count:
             builder.meet(Corner.SPLIT_COLUMN)
             self._packed = None
-        if self._packed is not None:
-            self._packed.add_column()
         if self._in_integers:
             builder.problem.columns[self._column].integer = True
             self.marked.append(self._column)
@@ -137,7 +135,7 @@ class Matrix:
             if places < 0:
                 mantissa, places = self._long_decimal(text)
             if places >= 0 and not self._drops(mantissa, places):
-                self._packed.append(declared.place, mantissa, places)
+                self._packed.append(declared.place, self._column, mantissa, places)
                 return
         self._packed = None
         self._add_term(declared.row, self.builder.number(text))
