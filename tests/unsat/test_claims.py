@@ -62,7 +62,8 @@ def test_a_planted_model_is_never_certified_away(logic):
 def test_the_core_holds_only_what_the_proof_used():
     named = {"low": "(< i 0)", "idle": "(> j 5)", "high": "(> i 0)"}
     text = script(") (assert ".join(f"(! {f} :named {name})" for name, f in named.items()))
-    assert claim_unsat(text).facts["core"] == ["low", "high"]
+    claim = claim_unsat(text)
+    assert (claim.claim, claim.facts["core"]) == ("unsat", ["low", "high"])
 
 
 def test_hints_supply_an_instance():

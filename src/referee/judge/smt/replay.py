@@ -72,7 +72,7 @@ def describe(name: str, query: Query, refutation: Refutation) -> Claim:
     facts: dict[str, object] = {"status": "unsat", "steps": steps, "rules": refutation.steps}
     details = []
     if any(assertion.name for assertion in query.assertions):
-        names = [name for index in refutation.core if (name := query.assertions[index].name)]
+        names = [*filter(None, (query.assertions[index].name for index in refutation.core))]
         unnamed = [f"and {used - len(names):,} without a name"] if 0 < len(names) < used else []
         details.append(" ".join(["core:", *(names or ["no named assertion"]), *unnamed]))
         facts["core"] = names

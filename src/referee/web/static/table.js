@@ -1,4 +1,5 @@
 const PAGE_SIZE = 50;
+const SHORT_PAGE_SIZE = 10;
 const NUMERIC = new Set(["count", "seconds"]);
 const collator = new Intl.Collator("en", { numeric: true });
 
@@ -10,6 +11,7 @@ class DataTable {
   constructor(root) {
     const { columns, rows } = JSON.parse(root.querySelector("script").textContent);
     const label = root.dataset.label;
+    this.pageSize = root.closest(".changes") ? SHORT_PAGE_SIZE : PAGE_SIZE;
     this.columns = columns;
     this.rows = rows.map((cells) => ({ cells, text: cells.join(" ").toLowerCase() }));
     this.search = element("input", {
@@ -82,10 +84,10 @@ class DataTable {
 
   show(page) {
     const count = this.matches.length;
-    const last = Math.max(0, Math.ceil(count / PAGE_SIZE) - 1);
+    const last = Math.max(0, Math.ceil(count / this.pageSize) - 1);
     this.page = Math.max(0, Math.min(page, last));
-    const start = this.page * PAGE_SIZE;
-    const shown = this.matches.slice(start, start + PAGE_SIZE);
+    const start = this.page * this.pageSize;
+    const shown = this.matches.slice(start, start + this.pageSize);
     this.body.replaceChildren(
       ...shown.map(({ cells }) => element("tr", {}, ...this.columns.map((c, at) => cell(c, cells[at])))),
     );
