@@ -34,6 +34,7 @@ def test_a_folder_gives_its_problems_sorted_and_once(tmp_path):
         "\ufeff# chosen\r\n\r\n  p01.smt2 \r\np00.smt2",
         "logic,problem\nQF_BV,p01.smt2\n,\nQF_BV,p00.smt2\n",
         'Logic;Path\r\nQF_BV;"p01.smt2"\r\nQF_BV; p00.smt2\r\n',
+        "sep=,\nNightly set,\n\nproblem,logic\np01.smt2,QF_BV\np00.smt2,QF_BV\n",
         "file\tlogic\np01.smt2\tQF_BV\np00.smt2\tQF_BV\n",
     ],
 )

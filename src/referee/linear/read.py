@@ -30,6 +30,8 @@ def read_answer(source: Source, problem: Problem) -> Answer:
     opening = list(islice(filter(None, map(str.strip, source.lines())), _OPENING_LINES))
     if not opening:
         raise source.error(1, "the file is empty")
+    if any("\x1b[" in line for line in opening):
+        raise source.error(None, "it holds a terminal's colour codes: save it as plain text")
     for solver in (highs, cbc, glpk, scip, cplex, gurobi, lp_solve):
         if solver.recognises(opening):
             answer: Answer = solver.read(Sheet(source, problem))

@@ -16,6 +16,7 @@ from referee.source import Source
 from referee.verdict import InputError, UsageError
 
 _IN_FOLDERS: Final = (".smt2", ".mps", ".lp")
+_MOST_TITLES: Final = 10
 _PATH_COLUMNS: Final = ("input", "problem", "instance", "path", "file")
 
 
@@ -123,18 +124,24 @@ def _manifest_entries(manifest: Source) -> Iterator[tuple[int, str]]:
     lines = [
         (number, line)
         for number, line in enumerate(manifest.lines(), 1)
-        if line.strip(" \t\xa0,;") and not line.lstrip().startswith("#")
+        if line.strip(" \t\xa0,;") and not line.lstrip().startswith(("#", "```"))
     ]
-    first = lines[0][1] if lines else ""
-    separator = re.search("[,;\t]", first)
-    delimiter = separator[0] if separator else ","
-    header = [cell.strip().lower() for cell in next(csv.reader([first], delimiter=delimiter), [])]
-    column = next((header.index(name) for name in _PATH_COLUMNS if name in header), None)
-    if column is None:
-        yield from ((number, line.strip().strip('"')) for number, line in lines)
-        return
-    for number, line in lines[1:]:
-        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-        if column >= len(cells) or not cells[column].strip():
-            raise manifest.error(number, f"the column {header[column]} is empty")
-        yield number, cells[column].strip()
+    # A spreadsheet may have titles above the header.
+    for place, (_, line) in enumerate(lines[:_MOST_TITLES]):
+        separator = re.search("[,;\t]", line)
+        delimiter = separator[0] if separator else ","
+        header = [cell.lower() for cell in _cells(line, delimiter)]
+        title = next((name for name in _PATH_COLUMNS if name in header), None)
+        if title and (separator or place == 0):
+            column = header.index(title)
+            for number, row in lines[place + 1 :]:
+                if not (path := "".join(_cells(row, delimiter)[column : column + 1])):
+                    raise manifest.error(number, f"the column {title} is empty")
+                yield number, path
+            return
+    yield from ((number, line.strip().strip('"')) for number, line in lines)
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    return [cell.strip() for cell in cells]

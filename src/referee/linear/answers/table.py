@@ -45,6 +45,8 @@ def read_table(
     separator = max(_SEPARATORS, key=lambda each: _fit(sample, each, is_name))
     records = [_Record(line, _cells(text, separator)) for line, text in opening]
     records = [record for record in records if any(record.cells)]
+    order = -1 if any(_puts_names_last(record.cells) for record in records) else 1
+    records = [_Record(line, cells[::order]) for line, cells in records]
     if _is_wide(records, is_name):
         names, values = records
         pairs = zip(names.cells, values.cells, strict=True)
@@ -58,10 +60,12 @@ def read_table(
         sheet.line = opening[0][0]
         raise sheet.error("this is neither a known solver's output nor a list of names and values")
     titles = _titles(sheet, records[:start])
+    if separator == "blanks" and len(titles) > len(records[start].cells):
+        titles = []  # A sentence, whose words do not stand above the columns.
     name_place, value_place = _places(sheet, titles, records[start:], is_name)
     entries = []
     for line, text in chain(opening, lines):
-        cells = _cells(text, separator)
+        cells = _cells(text, separator)[::order]
         if line >= records[start].line and any(cell for cell in cells):
             sheet.line = line
             entries.append(_entry(sheet, cells, name_place, value_place, len(titles)))
@@ -84,8 +88,15 @@ def _cells(text: str, separator: str) -> list[str]:
 
 def _fit(sample: list[str], separator: str, is_name: Callable[[str], bool]) -> tuple[int, int]:
     rows = [cells for text in sample if len(cells := _cells(text, separator)) > 1]
+    if any(map(_puts_names_last, rows)):
+        rows = [cells[::-1] for cells in rows]
     named = sum(any(map(is_name, cells[:-1])) for cells in rows)
     return named, sum(map(_has_number, rows))
+
+
+def _puts_names_last(cells: list[str]) -> bool:
+    """Whether this is a header such as `value,name`."""
+    return cells[0].lower() in _VALUE_TITLES and cells[-1].lower() in _NAME_TITLES
 
 
 def _has_number(cells: list[str]) -> bool:
