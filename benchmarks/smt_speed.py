@@ -28,6 +28,23 @@ def without_queries(problem: Path) -> str:
     return text.replace("(check-sat)", "").replace("(get-model)", "")
 
 
+def growth(scratch):
+    """A generated problem of many small assertions, at the usual size and at ten times that."""
+    problem, answer = Path(scratch, "large.smt2"), Path(scratch, "large.out")
+    for count in (50_000, 500_000):
+        with open(problem, "w") as script, open(answer, "w") as model:
+            model.write("sat (\n")
+            for i in range(count):
+                formula = f"(or (< (+ x{i} 3) (* 2 x{i // 2})) (>= (- x{i} x{i // 3}) 0))"
+                script.write(f"(declare-const x{i} Int)\n(assert {formula})\n")
+                model.write(f"(define-fun x{i} () Int {i})\n")
+            script.write("(check-sat)\n")
+            model.write(")\n")
+        usage = measure(referee("check", problem, answer))
+        assert usage.status == 0, usage.stdout
+        print(f"{problem.stat().st_size / 1e6:.0f} MB: {usage.cpu:.1f} s, {usage.peak_mb:.0f} MB")
+
+
 def main():
     folder = corpus_argument(__doc__) / "smt"
     z3 = shutil.which("z3") or sys.exit("z3 is not on the path")
@@ -46,6 +63,8 @@ def main():
     tiny = referee("check", EXAMPLES / "shifts.smt2", EXAMPLES / "shifts.out")
     ours, idle = median_cpu([tiny, [sys.executable, "-c", "pass"]], 41)
     print(f"a tiny pair: {ours * 1000:.1f} ms, idle {idle * 1000:.1f} ms, ratio {ours / idle:.2f}")
+    with tempfile.TemporaryDirectory() as scratch:
+        growth(scratch)
 
 
 if __name__ == "__main__":

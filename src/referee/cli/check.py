@@ -7,7 +7,7 @@ import sys
 
 from referee.cli import arguments
 from referee.cli.output import print_verdict, progress_line, write_text
-from referee.judge.check import judge, judge_files
+from referee.judge.check import RARE_COLLECTIONS, judge, judge_files
 from referee.judge.options import Options
 from referee.limits import Deadline
 from referee.source import Source
@@ -34,8 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     _require_distinct([args.problem, args.answer, args.hints], [args.certificate, args.html])
-    # Reading allocates millions of objects and no garbage; frequent collections double its time.
-    gc.set_threshold(2_000_000)
+    gc.set_threshold(*RARE_COLLECTIONS)
     limits = arguments.limits_of(args)
     with progress_line() as progress:
         options = Options(
