@@ -127,6 +127,23 @@ def random_problem(seed, integers):
     return Problem(columns, rows, maximize=rng.random() < 0.5)
 
 
+def portable(problem):
+    """A minimisation with no constant and the same optimal points, less one fixed column.
+
+    Readers disagree about every spelling of a constant, and of a maximisation in MPS.
+    """
+    twin = problem.copy()
+    if twin.constant:
+        twin.add_column(Column("constant", mpq(1), mpq(1), twin.constant))
+        twin.constant = mpq(0)
+    if twin.maximize:
+        twin.maximize = False
+        twin.products = {pair: -value for pair, value in twin.products.items()}
+        for column in twin.columns:
+            column.cost = -column.cost
+    return twin
+
+
 def quiet_highs(path=None):
     solver = highspy.Highs()
     solver.setOptionValue("output_flag", False)

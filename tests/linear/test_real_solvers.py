@@ -6,12 +6,13 @@ from gmpy2 import mpq
 import referee
 from referee.linear.problem import Row
 from referee.linear.read import read_answer
-from referee.linear.write import lp_text, mps_text, portable
+from referee.linear.write import lp_text, mps_text
 from referee.source import Source
 from tests.linear.support import (
     BAKERY,
     STYLES,
     lp,
+    portable,
     problem_of,
     quiet_highs,
     random_problem,

@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 
 import referee
-from referee.linear.write import mps_text, portable
-from tests.linear.support import lp, problem_of, quiet_highs, random_problem
+from referee.linear.write import mps_text
+from tests.linear.support import lp, portable, problem_of, quiet_highs, random_problem
 from tests.proofs.support import optimum, solve, tiny_problem
 from tests.support import EXAMPLES, referee_command
 

@@ -9,7 +9,7 @@ from gmpy2 import mpq
 from referee.linear.answer import Status
 from referee.linear.numbers import decimal_text, exact_text
 from referee.linear.point import objective_value
-from referee.linear.problem import ONE, ZERO, Column, Problem, Products, Row, Terms
+from referee.linear.problem import ZERO, Column, Problem, Products, Row, Terms
 from referee.verdict import UsageError
 
 _UNSAFE_IN_MPS: Final = re.compile(r"[^!-~]|^[$*']")
@@ -20,23 +20,6 @@ _UNSAFE_IN_LP: Final = re.compile(
     re.IGNORECASE,
 )
 _LINE_WIDTH: Final = 90
-
-
-def portable(problem: Problem) -> Problem:
-    """A minimisation with no constant and the same optimal points, less one fixed column.
-
-    Readers disagree about every spelling of a constant, and of a maximisation in MPS.
-    """
-    twin = problem.copy()
-    if twin.constant:
-        twin.add_column(Column("constant", ONE, ONE, twin.constant))
-        twin.constant = ZERO
-    if twin.maximize:
-        twin.maximize = False
-        twin.products = {pair: -value for pair, value in twin.products.items()}
-        for column in twin.columns:
-            column.cost = -column.cost
-    return twin
 
 
 def solution_text(problem: Problem, point: list[mpq], status: Status | None = None) -> str:
