@@ -4,6 +4,7 @@ import pulp
 import pytest
 from hypothesis import strategies
 from scipy.optimize import Bounds, LinearConstraint, linprog, milp
+from scipy.sparse import csr_array
 
 import referee
 from tests.linear.support import quiet_highs
@@ -49,6 +50,25 @@ def test_scipy():
         "bounds": Bounds(0, 13),
     }
     referee.check(arguments, milp(**arguments)).require()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        ({"c": [1, 1], "A_ub": [[1, 1]], "b_ub": [-1]}, "infeasible"),
+        ({"c": [-1, 0], "A_eq": csr_array([[1, -1]]), "b_eq": [1]}, "unbounded"),
+        ({"c": [1, -1], "bounds": [(-2, None), (None, 0.1)]}, "optimal"),
+    ],
+)
+def test_scipy_statuses(arguments, status):
+    assert referee.check(arguments, linprog(**arguments)).require().answer == status
+
+
+def test_values_against_a_problem_from_matrices():
+    problem = referee.linear_problem([45, 80], ROWS, [400, 450], maximize=True, names="ct")
+    assert referee.check(problem, [24, 14], claim="optimal").reason is None
+    assert referee.check(problem, {"c": 24}, claim="optimal").reason == "better-point"
+    assert referee.check(problem, claim="infeasible").reason == "feasible-point"
 
 
 def test_a_verdict_is_no_boolean():

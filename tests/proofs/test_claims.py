@@ -84,6 +84,32 @@ def test_without_a_proof_the_headline_says_what_was_left_out():
     assert verdict.not_checked == ("optimal",)
 
 
+@pytest.mark.parametrize(
+    ("objective", "reason"),
+    [("", "printed-precision"), ("=obj= 1", None), ("=obj= 1.09", "better-point")],
+)
+def test_a_point_with_too_few_digits(objective, reason):
+    problem = lp("a: 3 x >= 1000000\n b: 3 y <= 999997", objective="x - y")
+    answer = f"status: optimal\n{objective}\nx 333333.3\ny 333332.3\n"
+    assert reasons(check(problem, answer))["optimal"] == reason
+
+
+def test_a_search_that_is_cut_short_says_what_it_proved():
+    rng = random.Random(0)
+    rows = [[rng.randint(0, 99) for _ in range(40)] for _ in range(5)]
+    slack = [[(i == k) * sign for k in range(5) for sign in (1, -1)] for i in range(5)]
+    market_split = referee.linear_problem(
+        [0] * 40 + [1] * 10,
+        A_eq=[row + extra for row, extra in zip(rows, slack, strict=True)],
+        b_eq=[sum(row) // 2 for row in rows],
+        bounds=[(0, 1)] * 40 + [(0, None)] * 10,
+        integrality=1,
+    )
+    with pytest.raises(referee.Undecided, match="time limit") as caught:
+        referee.solve(market_split, time_limit=1)
+    assert caught.value.reason == "time-limit"
+
+
 def priced(dual):
     return (
         "Model status\nOptimal\n\n# Primal solution values\nFeasible\nObjective 1\n"

@@ -1,6 +1,9 @@
 """`referee solve` on linear problems, against looping, HiGHS and known answers."""
 
 import json
+import os
+import subprocess
+import sys
 from fractions import Fraction
 
 import pytest
@@ -99,3 +102,18 @@ def test_the_command_prints_exact_numbers_and_saves_a_proof(tmp_path):
 
 def test_a_search_without_time_is_undecided():
     assert referee_command("solve", EXAMPLES / "plan.lp", "--time-limit", 0).returncode == 3
+
+
+@pytest.mark.parametrize("words", [["solve"], ["check", EXAMPLES / "plan.sol"]])
+def test_a_proof_is_saved_though_nobody_reads_and_never_over_the_problem(tmp_path, words):
+    problem, text = tmp_path / "plan.lp", (EXAMPLES / "plan.lp").read_text()
+    problem.write_text(text)
+    arguments = [words[0], problem, *words[1:], "--certificate"]
+    assert referee_command(*arguments, problem).returncode == 2
+    assert problem.read_text() == text
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-u", "-m", "referee", *arguments, tmp_path / "proof.vipr"]
+    subprocess.run(command, stdout=writer, check=False)
+    os.close(writer)
+    assert referee.verify(problem, tmp_path / "proof.vipr").outcome == "verified"

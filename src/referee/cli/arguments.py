@@ -1,9 +1,11 @@
 """Flags that several commands share."""
 
 import argparse
+import os
 from math import isfinite
 
 from referee.limits import DEFAULT_LIMITS, Limits
+from referee.verdict import UsageError
 
 _LIMIT_HELP = {
     "max_size": "bytes in one file, unpacked",
@@ -71,3 +73,11 @@ def add_limits(parser: argparse.ArgumentParser) -> None:
 
 def limits_of(args: argparse.Namespace) -> Limits:
     return Limits(**{name: getattr(args, name) for name in Limits._fields})
+
+
+def require_distinct(inputs: list[str | None], outputs: list[str | None]) -> None:
+    taken = list(filter(None, inputs))
+    for path in filter(None, outputs):
+        if os.path.realpath(path) in map(os.path.realpath, taken):
+            raise UsageError(f"{path} is named twice and would be overwritten; choose another name")
+        taken.append(path)

@@ -11,7 +11,7 @@ from referee.judge.check import RARE_COLLECTIONS, judge, judge_files
 from referee.judge.options import Options
 from referee.limits import Deadline
 from referee.source import Source
-from referee.verdict import Outcome, UsageError, Verdict
+from referee.verdict import Outcome, Verdict
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +33,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    _require_distinct([args.problem, args.answer, args.hints], [args.certificate, args.html])
+    arguments.require_distinct(
+        [args.problem, args.answer, args.hints], [args.certificate, args.html]
+    )
     gc.set_threshold(*RARE_COLLECTIONS)
     limits = arguments.limits_of(args)
     with progress_line() as progress:
@@ -56,25 +58,19 @@ def run(args: argparse.Namespace) -> int:
             verdict = judge(problem, answer, options)
     # The process is about to end, and need not search all that it read for garbage first.
     gc.freeze()
-    status = print_verdict(verdict, args.json)
-    if args.certificate is not None:
-        _save_evidence(verdict, args.certificate)
-    if args.html is not None:
-        from referee.web.answer import answer_html
+    try:
+        return print_verdict(verdict, args.json)
+    finally:
+        # A reader that hangs up early, as `head` does, must not cost the files.
+        if args.certificate is not None:
+            _save_evidence(verdict, args.certificate)
+        if args.html is not None:
+            from referee.web.answer import answer_html
 
-        # A proof that used up its time must not cost the page its plan.
-        problem.deadline = answer.deadline = deadline = Deadline(args.time_limit)
-        options = options._replace(deadline=deadline, progress=None)
-        write_text(args.html, answer_html(problem, answer, verdict, options))
-    return status
-
-
-def _require_distinct(inputs: list[str | None], outputs: list[str | None]) -> None:
-    taken = list(filter(None, inputs))
-    for path in filter(None, outputs):
-        if os.path.realpath(path) in map(os.path.realpath, taken):
-            raise UsageError(f"{path} is named twice and would be overwritten; choose another name")
-        taken.append(path)
+            # A proof that used up its time must not cost the page its plan.
+            problem.deadline = answer.deadline = deadline = Deadline(args.time_limit)
+            options = options._replace(deadline=deadline, progress=None)
+            write_text(args.html, answer_html(problem, answer, verdict, options))
 
 
 def _save_evidence(verdict: Verdict, path: str) -> None:

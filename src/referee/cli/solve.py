@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    arguments.require_distinct([args.problem], [args.certificate])
     if args.problem == "-":
         return _answer_commands(args)
     # A search builds millions of objects that it keeps; frequent collections only rescan them.
@@ -42,14 +43,17 @@ def run(args: argparse.Namespace) -> int:
         text = f"UNDECIDED  {error.reason}: {error}"
         facts = {"reason": error.reason, "message": str(error)}
         solution = Solution("undecided", text, facts=facts)
-    if args.json:
-        print_json(solution.to_json())
-    else:
-        print(printable(str(solution)))
-    if args.certificate is not None and solution.certificate is not None:
-        write_text(args.certificate, solution.certificate.text)
-    elif args.certificate is not None:
-        print(f"referee: {args.certificate} was not written: no certificate", file=sys.stderr)
+    try:
+        if args.json:
+            print_json(solution.to_json())
+        else:
+            print(printable(str(solution)))
+    finally:
+        # A reader that hangs up early, as `head` does, must not cost the proof.
+        if args.certificate is not None and solution.certificate is not None:
+            write_text(args.certificate, solution.certificate.text)
+        elif args.certificate is not None:
+            print(f"referee: {args.certificate} was not written: no certificate", file=sys.stderr)
     return Exit.UNDECIDED if solution.status == "undecided" else Exit.VERIFIED
 
 

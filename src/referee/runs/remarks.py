@@ -54,7 +54,7 @@ class Remarks:
 
 def solver_title(run: RunFolder) -> str:
     solver = run.settings["solver"]
-    name, version = os.path.basename(solver["name"]), solver["version"][:60]
+    name, version = os.path.basename(solver["name"]), solver["version"].partition(" [")[0][:60]
     return f"{name} ({version})" if version else name
 
 

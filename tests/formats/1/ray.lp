@@ -1,0 +1,5 @@
+Maximize
+ obj: x
+Subject To
+ r: x - y <= 1
+End

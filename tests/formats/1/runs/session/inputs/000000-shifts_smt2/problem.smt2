@@ -1,0 +1,12 @@
+; Three people cover a day of 24 hours.
+(set-option :produce-models true)
+(set-logic QF_LIA)
+(declare-const early Int)
+(declare-const late Int)
+(declare-const night Int)
+(define-fun legal ((hours Int)) Bool (and (>= hours 6) (<= hours 9)))
+(assert (! (= (+ early late night) 24) :named whole-day))
+(assert (! (and (legal early) (legal late) (legal night)) :named legal-hours))
+(assert (! (< night early) :named short-night))
+(check-sat)
+(get-model)

@@ -1,0 +1,5 @@
+status: optimal
+=obj= 2420
+chairs 20
+tables 5
+cabinets 8
