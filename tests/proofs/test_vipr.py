@@ -5,6 +5,7 @@ import shutil
 import subprocess
 
 import pytest
+from gmpy2 import mpq
 
 from referee.judge.linear.replay import replay
 from referee.linear.vipr.checker import check_certificate
@@ -76,6 +77,7 @@ def test_a_ray_proves_unbounded():
     [
         (BY_ROUNDING, "INT 2 0 1", "INT 1 0", "rounds a continuous"),
         (BY_ROUNDING, "INT 2 0 1", "INT 2 0 2", "no variable 2"),
+        (BY_ROUNDING, "best 1 0 1", "best 1 2 1", "no variable 2"),
         (BY_ROUNDING, "2 1/2", "2 1/4", "fractional coefficient"),
         (BY_ROUNDING, "2 1/2", "2 -1/2", "but proves"),
         (BY_ROUNDING, "rnd", "lin", "but proves"),
@@ -139,6 +141,7 @@ def test_a_branching_must_leave_out_no_point(branches, integers):
         ("General", "Bounds\n x >= -1\nGeneral"),
         ("General", " more: x <= 0\nGeneral"),
         ("General", "SOS\n s: S1:: x:1 y:2\nGeneral"),
+        ("General", " never: 0 x >= 1\nGeneral"),
         (" y", " z"),
     ],
 )
@@ -150,6 +153,22 @@ def test_a_certificate_of_another_problem(old, new):
 def test_the_same_problem_in_another_order_and_scale():
     problem = lp("half: - 4 y - 4 x <= -2", "General\n x y", "3 y + 3 x + 7")
     assert verdict_of(BY_ROUNDING, problem).claims[0].summary == "the optimum is 10"
+
+
+@pytest.mark.parametrize("denominators", [(3**700, 3**699), (3**700, 7**400), (3**700, 2)])
+@pytest.mark.parametrize("excess", [0, 1])
+def test_long_fractions_are_as_exact_as_short_ones(denominators, excess):
+    x, y = (mpq(1, denominator) for denominator in denominators)
+    miss = mpq(excess, 10**900)
+    statement = f"VER 1.0 VAR 2 x y INT 0 OBJ min 2 0 {x} 1 {y} CON 2 2 a G 1 1 0 1 b G 1 1 1 1"
+    bound = x + y + miss
+    by_steps = f"{statement} RTP range {bound} inf SOL 0 DER 1 c G {bound} OBJ"
+    statement = f"VER 1.0 VAR 2 x y INT 0 OBJ min 0 CON 1 0 a G {bound} 2 0 1 1 1"
+    for text in (
+        f"{by_steps} {{ lin 2 0 {x} 1 {y} }} -1",
+        f"{statement} RTP range -inf 0 SOL 1 s 2 0 {x} 1 {y} DER 0",
+    ):
+        assert verdict_of(text).reason == ("invalid-certificate" if excess else None)
 
 
 def test_a_later_version_is_refused():

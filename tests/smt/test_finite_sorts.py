@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.smt.support import COLOUR, LIST, model_verdict, truth
+from referee.verdict import InputError
+from tests.smt.support import COLOUR, LIST, model_verdict, result, truth
 
 SORTS = f"""{LIST}{COLOUR}(declare-sort U 0)(declare-const u U)(declare-const v U)
 (declare-datatypes ((Pair 2)) ((par (A B) ((pair (first A) (second B))))))
@@ -114,3 +115,35 @@ def test_arrays_that_are_given_by_a_formula(left, right, expected):
 def test_a_false_universal_shows_its_counterexample():
     verdict = model_verdict(COLOUR + "(assert (forall ((c Colour)) (distinct c green)))")
     assert verdict.claims[0].evidence["values"] == {"c": "green"}
+
+
+@pytest.mark.parametrize(
+    ("declaration", "is_inhabited"),
+    [
+        ("((A 0)) (((a (next A))))", False),
+        ("((A 0) (B 0)) (((a (to B))) ((b (back A))))", False),
+        ("((A 0) (B 0)) (((a (to B))) ((b (back A)) (stop)))", True),
+        ("((A 0)) (((a (all (Array Int A)))))", False),
+        ("((A 0)) (((a (number Int))))", True),
+        ("((A 0)) (((a (boxed (Box A)))))", False),
+        ("((A 0)) (((a (perhaps (Option A)))))", True),
+    ],
+)
+def test_a_datatype_needs_a_value(declaration, is_inhabited):
+    script = (
+        "(declare-datatypes ((Box 1)) ((par (T) ((box (content T))))))"
+        "(declare-datatypes ((Option 1)) ((par (T) ((none) (some (it T))))))"
+        f"(declare-datatypes {declaration})(assert true)"
+    )
+    if is_inhabited:
+        assert result(script) == "verified"
+    else:
+        with pytest.raises(InputError, match="no finite value"):
+            result(script)
+
+
+@pytest.mark.parametrize("field", ["(Array A Bool)", "(Array (Array Int A) Bool)"])
+def test_a_datatype_cannot_index_its_own_arrays(field):
+    with pytest.raises(InputError):
+        result(f"(declare-datatypes ((A 0)) (((stop) (a (all {field})))))(assert true)")
+    assert result("(declare-datatypes ((A 0)) (((stop) (a (all (Array Int A))))))") == "verified"

@@ -1,5 +1,8 @@
 """A recursive definition is an axiom, so a model counts only if the definition terminates."""
 
+import random
+from itertools import product
+
 import pytest
 
 from tests.smt.support import LIST, result, truth
@@ -99,3 +102,72 @@ def test_a_false_assertion_is_refuted_all_the_same():
 
 def test_a_popped_definition_is_no_axiom():
     assert result(f"(push 1){function('(n Int)', '(+ (f n) 1)')}(pop 1)(assert true)") == "verified"
+
+
+CONDITIONS = {
+    **{f"({op} a 0)": f"a {op} 0" for op in ("<", "<=", ">", ">=")},
+    **{f"({op} a b)": f"a {op} b" for op in ("<", "<=", ">", ">=")},
+    "(> b 1)": "b > 1",
+    "(> (- a) b)": "-a > b",
+    "(> (+ a b) 0)": "a + b > 0",
+    "(= a 0)": "a == 0",
+}
+CONNECTIVES = {
+    "{0}": "{0}",
+    "(not {0})": "not {0}",
+    "(and {0} {1})": "{0} and {1}",
+    "(or {0} {1})": "{0} or {1}",
+    "(=> {0} {1})": "not {0} or {1}",
+}
+ARGUMENTS = {
+    **{name: name for name in "ab"},
+    **{f"({op} {name} 1)": f"{name} {op} 1" for op in "+-" for name in "ab"},
+    "(- 1 a)": "1 - a",
+    "(- a b)": "a - b",
+    "(div a 2)": "a // 2",
+    "(mod a b)": "a % abs(b) if b else a",
+}
+# A body, and whether it reaches its call when the condition is true.
+BODIES = {
+    "(ite {} {} false)": True,
+    "(ite {} false {})": False,
+    "(and {} {})": True,
+    "(or {} {})": False,
+    "(=> {} {})": True,
+}
+
+
+def test_what_is_shown_to_terminate_does_so_when_it_is_run():
+    rng, shown = random.Random(0), 0
+    for _ in range(2500):
+        body, connective = rng.choice(list(BODIES)), rng.choice(list(CONNECTIVES))
+        atoms, arguments = rng.choices(list(CONDITIONS), k=2), rng.choices(list(ARGUMENTS), k=2)
+        text = body.format(connective.format(*atoms), f"(f {' '.join(arguments)})")
+        if result(f"(define-fun-rec f ((a Int) (b Int)) Bool {text})(assert true)") != "verified":
+            continue
+        shown += 1
+        holds = eval("lambda a, b: " + CONNECTIVES[connective].format(*map(CONDITIONS.get, atoms)))
+        step = eval("lambda a, b: (({}), ({}))".format(*map(ARGUMENTS.get, arguments)))
+        for state in product(range(-4, 5), repeat=2):
+            for _ in range(50):
+                state = step(*state) if holds(*state) == BODIES[body] else state
+            assert holds(*state) != BODIES[body], text
+    assert shown > 100
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "(ite (distinct l (cons 1 nil)) 0 (ite (= l l) (f (tail (tail l))) 0))",
+        "(ite (= l (cons 1 nil)) 0 (f (tail l)))",
+        "(ite (= (f l) 0) (ite ((_ is cons) l) 1 0) 0)",
+        "(ite (ite ((_ is cons) l) false true) (f (tail l)) 0)",
+    ],
+)
+def test_guards_that_say_too_little(body):
+    assert result(f"{LIST}{function('(l List)', body)}(assert true)") == "unsupported"
+
+
+def test_too_many_paths_to_a_call_prove_nothing():
+    body = "(let ((c (f n))) " + "(let ((c (+ c c))) " * 20 + "(+ c 1)" + ")" * 21
+    assert result(f"{function('(n Int)', body)}(assert true)") == "unsupported"

@@ -4,12 +4,13 @@ import random
 from itertools import product
 
 import pytest
+from gmpy2 import mpq
 
 from referee.limits import DEFAULT_LIMITS, NEVER
 from referee.smt.refutation.circuits import BLASTED
-from referee.smt.refutation.graph import TRUE, Graph, Kind
+from referee.smt.refutation.graph import ONE, TRUE, Graph, Kind
 from referee.smt.refutation.translation import Translator
-from referee.smt.sorts import BOOL
+from referee.smt.sorts import BOOL, INT, REAL
 from referee.smt.theories import bitvectors
 from tests.smt.support import truth
 from tests.theories.support import evaluate, read_term
@@ -70,3 +71,21 @@ def test_arithmetic_and_connectives(shape):
         graph = Graph(NEVER)
         literal = Translator(graph, DEFAULT_LIMITS).node(read_term(formula))
         assert value_of(graph, literal, {TRUE: True}) == truth(formula), formula
+
+
+def test_an_inequality_and_its_negation_keep_their_points():
+    rng = random.Random(0)
+    for _ in range(500):
+        graph, sorts = Graph(NEVER), rng.choices([INT, INT, REAL], k=2)
+        nodes = [graph.add(Kind.APPLY, place, (), sort) for place, sort in enumerate(sorts)]
+        factors = [mpq(rng.randint(-6, 6), rng.randint(1, 3)) for _ in range(3)]
+        literal = graph.nonpositive(zip(factors, [*nodes, ONE], strict=True))
+        for numerators in product(range(-4, 5), repeat=2) if abs(literal) != TRUE else ():
+            values = [mpq(n, 1 + (s is REAL)) for n, s in zip(numerators, sorts, strict=True)]
+            holds = sum(f * x for f, x in zip(factors, [*values, 1], strict=True)) <= 0
+            for signed, expected in ((literal, holds), (-literal, not holds)):
+                side, limit, strict = graph.bound(signed)
+                form = graph.form([(1, side)])
+                total = sum(form.get(node, 0) * x for node, x in zip(nodes, values, strict=True))
+                room = (limit - total) * (1 if signed > 0 else -1)
+                assert (room > 0 if strict else room >= 0) == expected
