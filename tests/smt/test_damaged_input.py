@@ -8,6 +8,7 @@ import random
 import re
 
 from referee import InputError, Limits
+from referee.smt.theories import arithmetic, arrays, bitvectors, core, floats, strings
 from tests.smt import test_dialects, test_scripts
 from tests.smt.support import LIST, verdict_of
 
@@ -78,3 +79,22 @@ def test_damage_gives_a_verdict_or_an_input_error():
             outcomes.add(verdict.outcome)
             assert str(verdict), pair
     assert outcomes == {"verified", "refuted", "undecided"}
+
+
+OPERANDS = ["true", "1", "0.5", "#b01", '"a"', "re.all", "RNE", "(_ +zero 3 5)"]
+
+
+@pytest.mark.parametrize("theory", [core, arithmetic, arrays, bitvectors, floats, strings])
+def test_any_operator_with_any_indices_and_operands(theory):
+    rng, accepted = random.Random(0), 0
+    for name in sorted(theory.OPERATORS) * 40:
+        indices = " ".join(rng.choices("0125", k=rng.choice([0, 0, 1, 2])))
+        operands = rng.choices(rng.sample(OPERANDS, rng.randint(1, 2)), k=rng.randrange(4))
+        term = f"({f'(_ {name} {indices})' if indices else name} {' '.join(operands)})"
+        try:
+            verdict = verdict_of(f"(assert (let ((t {term})) (= t t)))(check-sat)", "sat ()")
+        except InputError:
+            continue
+        assert verdict.outcome != "refuted", term
+        accepted += 1
+    assert accepted or theory is arrays

@@ -39,7 +39,7 @@ def _concat_sort(op: Op, args: list[Term]) -> Sort:
 
 def _extract_sort(op: Op, args: list[Term]) -> Sort:
     high, low = op.indices
-    if not low <= high < _width(op, args, 1, 1):
+    if high >= _width(op, args, 1, 1) or low > high:
         raise IllFormed(f"{op} does not fit in {args[0].sort}")
     return bit_vector(high - low + 1)
 
