@@ -13,6 +13,7 @@ from tests.proofs.support import feasible_points, tiny_problem
 INTEGERS = "General\n x y"
 SWITCH = lp("r: z = 1 -> x <= 2", "Binary\n z")
 SET = "SOS\n s: S{}:: x:1 y:2 z:3"
+QUADRATIC_ROW = "ROWS|N c|L r|COLUMNS|x r 1|RHS|s r 6|QCMATRIX r|x x 1"
 SEMI = lp("r: y >= 0", "Bounds\n 2 <= x <= 5\nSemi-continuous\n x")
 
 
@@ -41,6 +42,9 @@ SEMI = lp("r: y >= 0", "Bounds\n 2 <= x <= 5\nSemi-continuous\n x")
         (lp("r: z >= 0", SET.format(1)), "x 1|y 0.00001", "x 1|y 0.000011"),
         (lp("r: z >= 0", SET.format(2)), "y 1|z 2", "x 1|z 2"),
         (lp("r: z >= 0", SET.format(2)), "x 2|y 1", "x 3|y 2|z 1"),
+        (lp("r: [ x * y ] - z <= 0", "General\n z"), "x 1.5|y 2|z 3", "x 1.5|y 2|z 2"),
+        (lp("r: z + [ - x * y ] <= 0", "General\n z x"), "x 2|y 1.5|z 3", "x 2|y 1.4|z 3"),
+        (mps(QUADRATIC_ROW), "x 2", "x 3"),
         (lp("r: x + [ x ^ 2 + 2 x * y ] <= 10"), "x 2|y 1", "x 2|y 1.001"),
     ],
 )

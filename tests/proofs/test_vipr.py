@@ -11,7 +11,7 @@ from referee.judge.linear.replay import replay
 from referee.linear.vipr.checker import check_certificate
 from referee.linear.vipr.rules import InvalidCertificate
 from referee.source import Source
-from referee.verdict import InputError
+from referee.verdict import InputError, Undecided
 from tests.linear.support import lp, problem_of
 from tests.proofs.support import feasible_points, solve, tiny_problem
 
@@ -68,6 +68,25 @@ def test_each_rule_proves_the_optimum(text):
         assert (claim.reason, claim.summary) == (None, "the optimum is 1")
 
 
+def test_points_and_rays_come_back_in_the_columns_of_the_problem():
+    problem = problem_of(
+        "Maximize\n obj: 0 y + x\nSubject To\n r: x - y <= 1\nBounds\n x free\n y free\nEnd\n"
+    )
+    text = WITH_A_RAY.replace("start 0", "start 1 0 1").replace("2 0 1 1 1", "2 0 2 1 3")
+    facts = check_certificate(Source("certificate", text), problem)
+    assert (facts.point, facts.ray) == ([0, 1], [3, 1])
+
+
+def test_an_empty_objective_has_no_bound_but_zero():
+    text = "VER 1.0 VAR 1 x INT 0 OBJ min 0 CON 0 0 RTP range {} inf SOL 0 DER 0"
+    assert [verdict_of(text.format(bound)).outcome for bound in (0, 1)] == ["verified", "refuted"]
+
+
+def test_a_step_that_is_left_to_the_checker_is_not_taken_on_trust():
+    with pytest.raises(Undecided, match="viprcomp"):
+        verdict_of(BY_ROUNDING.replace("rnd 1 2 1/2", "lin incomplete 2"))
+
+
 def test_a_ray_proves_unbounded():
     assert verdict_of(WITH_A_RAY).answer == "unbounded"
 
@@ -80,6 +99,10 @@ def test_a_ray_proves_unbounded():
         (BY_ROUNDING, "best 1 0 1", "best 1 2 1", "no variable 2"),
         (BY_ROUNDING, "2 1/2", "2 1/4", "fractional coefficient"),
         (BY_ROUNDING, "2 1/2", "2 -1/2", "but proves"),
+        (BY_ROUNDING, "rnd 1 2 1/2", "lin 0", "but proves"),
+        (BY_ROUNDING, "G 1 OBJ", "G 1 1 0 1", "coefficients of y differ"),
+        (BY_ROUNDING, "OBJ min", "OBJ least", "expected min or max"),
+        (BY_ROUNDING, "SOL", "SOS", "expected SOL"),
         (BY_ROUNDING, "rnd", "lin", "but proves"),
         (BY_ROUNDING, "rnd", "trust", "no rule"),
         (BY_ROUNDING, "cut G 1", "cut G 2", "but proves"),
@@ -117,14 +140,22 @@ def test_false_steps(text, old, new, cause):
 
 
 @pytest.mark.parametrize(
-    ("branches", "integers"),
-    [(("L 0 1 0 1", "G 1 1 0 1"), "1 1"), (("L 0 1 0 1/2", "G 1 1 0 1/2"), "2 0 1")],
+    ("branches", "integers", "cause"),
+    [
+        (("L 0 1 0 1", "G 1 1 0 1"), "1 1", "need not be integral"),
+        (("L 0 1 0 1/2", "G 1 1 0 1/2"), "2 0 1", "need not be integral"),
+        (("L 1/2 1 0 1", "G 3/2 1 0 1"), "2 0 1", "not neighbouring"),
+        (("L 0 1 0 1", "G 1 1 1 1"), "2 0 1", "two sides"),
+        (("G 1 1 0 1", "G 0 1 0 1"), "2 0 1", "two sides"),
+        (("G 1 1 0 1", "E 0 1 0 1"), "2 0 1", "two sides"),
+        (("L 0 1 0 1", "E 1 1 0 1"), "2 0 1", "two sides"),
+    ],
 )
-def test_a_branching_must_leave_out_no_point(branches, integers):
+def test_a_branching_must_leave_out_no_point(branches, integers, cause):
     steps = [f"b {branch} {{ asm }} -1" for branch in branches]
     steps.append("both G 0 1 0 1 { uns 0 3 0 4 } -1")
     text = STATEMENT.replace("INT 2 0 1", f"INT {integers}") + "\n".join(["DER 3", *steps])
-    assert "need not be integral" in verdict_of(text).decisive.summary
+    assert cause in verdict_of(text).decisive.summary
 
 
 @pytest.mark.parametrize(
@@ -133,6 +164,8 @@ def test_a_branching_must_leave_out_no_point(branches, integers):
         (">= 1", ">= -1"),
         (">= 1", ">= 3"),
         (">= 1", "= 1"),
+        (">= 1", "<= 1"),
+        ("General\n x y", "General\n x y z"),
         ("2 y >=", "3 y >="),
         ("Minimize", "Maximize"),
         ("obj: x + y", "obj: x + 2 y"),

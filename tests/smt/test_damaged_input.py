@@ -7,6 +7,8 @@ import os
 import random
 import re
 
+import pytest
+
 from referee import InputError, Limits
 from referee.smt.theories import arithmetic, arrays, bitvectors, core, floats, strings
 from tests.smt import test_dialects, test_scripts

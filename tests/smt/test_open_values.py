@@ -143,3 +143,23 @@ def test_a_formula_is_open_exactly_when_its_completions_disagree():
         rows = itertools.product(*cases.values())
         results = {meaning(dict(zip(cases, row, strict=True))) for row in rows}
         assert truth(text, script, model) == (OPEN if len(results) == 2 else results.pop()), text
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("(distinct (div 1 0) 1 (div 1 0))", False),
+        ("(distinct 1 (div 1 0) 1)", False),
+        ("(distinct 1 2 (div 1 0))", "partial-model"),
+        ("(= 1 (ite (= 0 (div 1 0)) 1 2))", "partial-model"),
+        ("(= 1 (ite (= 0 (div 1 0)) 1 1))", True),
+        ("(= 1 (^ (div 1 0) 2))", "partial-model"),
+        ("(= 1.0 (/ (/ 1.0 0.0) 2.0))", "partial-model"),
+        ("(= 1 (^ 0 0))", "unsupported"),
+        ("(= 1 (^ 2 0))", True),
+        ("(= 0 (^ 2 (- 1)))", "unsupported"),
+        ("(= 2.0 (^ 4.0 0.5))", "unsupported"),
+    ],
+)
+def test_operators_do_not_guess(formula, expected):
+    assert truth(formula) == expected

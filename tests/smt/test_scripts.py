@@ -139,3 +139,22 @@ def test_lines_are_counted_far_into_a_file():
     filler = '(assert (distinct "a;""b" "|")) ; a "comment\n' * 3000
     claim = model_verdict(f"{filler}(assert false)").claims[0]
     assert claim.evidence["line"] == 3001
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        "(assert (= (bvadd #b0 #b00) #b0))",
+        "(assert (= (bvnot 1) 1))",
+        "(assert (= ((_ extract 2 0) #b00) #b000))",
+        "(assert ((_ divisible 0) 1))",
+        "(declare-const true Bool)",
+        "(declare-const and Bool)",
+        "(declare-sort Bool 0)",
+        "(declare-sort U 0)(declare-sort U 0)",
+        "(push 2)(pop 1)(pop 2)",
+    ],
+)
+def test_what_has_no_meaning_is_refused(commands):
+    with pytest.raises(InputError):
+        verdict_of(f"{commands}(check-sat)", "sat ()")

@@ -83,6 +83,12 @@ def test_a_clause_with_a_literal_negated(rule):
         ("lrat 1 2 0", "not a Boolean node"),
         ("lrat 1 99 0", "not a Boolean node"),
         ("lrat 1", "expected a number"),
+        ("lrat 1 6 0", "not a Boolean node"),
+        ("congruence 1 0 1", "pairs of nodes"),
+        ("congruence 1 0 0 1", "pairs of nodes"),
+        ("congruence 1 0 1 6", "pairs of nodes"),
+        ("equal 1 2", "wrong length"),
+        ("equal 1 2 6", "nodes so far"),
         ("lrat 1 x", "only integers"),
         ("farkas 1 0", "which holds"),
         ("farkas 1 -1 0 1", "not an inequality"),
@@ -161,10 +167,16 @@ def test_congruence(facts, follows):
 
 @pytest.mark.parametrize(
     ("clause", "hints", "follows"),
-    [([3], [1, 2], True), ([3], [2, 1], True), ([], [1, 2], False), ([3], [1, 1], False)],
+    [
+        ([3], [1, 2], True),
+        ([3], [2, 1], True),
+        ([], [1, 2], False),
+        ([], [1, 3], False),
+        ([3], [1, 1], False),
+    ],
 )
 def test_lrat(clause, hints, follows):
-    clauses = {1: frozenset([2, 3]), 2: frozenset([-2, 3])}
+    clauses = {1: frozenset([2, 3]), 2: frozenset([-2, 3]), 3: frozenset([-2, -3])}
     assert accepts(rules.lrat, clauses, clause, hints) == follows
 
 

@@ -62,6 +62,19 @@ def test_a_planted_model_is_never_certified_away(logic):
         assert claim_unsat(text, search_seconds=1).reason is not None, text
 
 
+@pytest.mark.parametrize(
+    "commands",
+    [
+        "(define-fun-rec f ((n Int)) Int (ite (<= n 0) 0 (f (- n 1))))(assert (= (f 9) 0))",
+        "(declare-const i Int)(declare-const j Int)(assert (distinct (* (* 2 i) j) (* 2 j)))",
+        "(set-logic QF_LRA)(declare-const p Bool)(assert (< 0 (/ (ite p 1 3) 2) 1))",
+        "(declare-const i Int)(push 2)(assert (< i i))(pop 1)(assert (> i 0))(pop 1)",
+    ],
+)
+def test_satisfiable_scripts_that_a_careless_front_end_would_refute(commands):
+    assert claim_unsat(f"{commands}(check-sat)").reason == "model-exists"
+
+
 def test_the_core_holds_only_what_the_proof_used():
     named = {"low": "(< i 0)", "idle": "(> j 5)", "high": "(> i 0)"}
     text = script(") (assert ".join(f"(! {f} :named {name})" for name, f in named.items()))
