@@ -61,7 +61,6 @@ def extensions():
     from mypyc.build import mypycify
 
     groups = [(sorted(modules(patterns)), library) for library, patterns in COMPILED.items()]
-    groups = [group for group in groups if group[0]]
     paths = [path for group, _ in groups for path in group]
     flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
     built = mypycify([*flags, *paths], separate=groups, opt_level="2", debug_level="0")
@@ -76,4 +75,4 @@ def modules(patterns):
         yield from (p for p in glob(f"src/referee/{pattern}") if not p.endswith("__init__.py"))
 
 
-setup(ext_modules=extensions())
+setup(ext_modules=extensions(), options={"build_ext": {"parallel": len(COMPILED)}})

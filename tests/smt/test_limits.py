@@ -119,9 +119,15 @@ def test_a_decompression_bomb_is_refused_under_a_memory_cap(tmp_path):
 def test_ctrl_c_stops_an_evaluation(tmp_path):
     problem = tmp_path / "endless.smt2"
     problem.write_text(ENDLESS + "(check-sat)")
-    command = [sys.executable, "-m", "referee", "check", problem, "-", "--max-steps", str(10**15)]
+    command = [sys.executable, "-m", "referee", "check", problem, "-", "--time-limit", "90"]
+    command += ["--max-steps", str(10**15)]
     with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        command,
+        stdin=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        # A background job starts with Ctrl-C ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as child:
         # More than a pipe holds, so the write returns only when the command is running.
         child.stdin.write("sat ()" + " " * 1_000_000)
