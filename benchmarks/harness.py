@@ -32,6 +32,17 @@ def measure(command) -> Usage:
         return Usage(cpu, wall, usage.ru_maxrss / 1024, process.returncode, output.read())
 
 
+def medians(commands, repeats) -> list[Usage]:
+    """Each command's middle run by CPU time. The first command must succeed.
+
+    The commands take turns, so that a change in the machine's load meets them alike.
+    """
+    rounds = [[measure(command) for command in commands] for _ in range(repeats)]
+    if any(usages[0].status for usages in rounds):
+        sys.exit(f"not verified: {commands[0]}")
+    return [sorted(usages)[repeats // 2] for usages in zip(*rounds, strict=True)]
+
+
 def referee(*arguments) -> list:
     """The command that is installed beside this Python."""
     return [Path(sys.executable).with_name("referee"), *arguments]

@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import measure, referee
+from harness import measure, medians, referee
 
 PER_COLUMN = 10
 READ_ONLY = (
@@ -45,17 +45,10 @@ def generate(folder, nonzeros, places):
     return problem, answer
 
 
-def best_of(runs, command):
-    usages = [measure(command) for _ in range(runs)]
-    if any(usage.status for usage in usages):
-        raise SystemExit(f"{command[0]} failed:\n{usages[0].stdout}")
-    return min(usages, key=lambda usage: usage.cpu)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nonzeros", type=int, nargs="+", default=[2_000_000, 5_000_000])
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=9)
     args = parser.parse_args()
     print(measure(referee("--version")).stdout.strip())
     print("nonzeros   coefficients  file MB  highspy s  referee s  ratio  referee MB")
@@ -63,8 +56,10 @@ def main():
         for label, places in (("repeated", 2), ("all distinct", 9)):
             with tempfile.TemporaryDirectory() as folder:
                 problem, answer = generate(Path(folder), nonzeros, places)
-                peer = best_of(args.runs, [sys.executable, "-c", READ_ONLY, problem])
-                ours = best_of(args.runs, referee("check", "--no-prove", problem, answer))
+                check = referee("check", "--no-prove", problem, answer)
+                ours, peer = medians([check, [sys.executable, "-c", READ_ONLY, problem]], args.runs)
+                if peer.status:
+                    sys.exit("highspy did not read the problem")
                 print(
                     f"{nonzeros:<10,} {label:<12} {problem.stat().st_size / 1e6:8.0f} "
                     f"{peer.cpu:10.2f} {ours.cpu:10.2f} {ours.cpu / peer.cpu:6.2f} "

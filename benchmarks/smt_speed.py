@@ -3,24 +3,13 @@
 import csv
 import gzip
 import shutil
-import statistics
 import sys
 import tempfile
 from pathlib import Path
 
-from harness import corpus_argument, measure, referee
+from harness import corpus_argument, measure, medians, referee
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
-
-
-def median_cpu(commands, repeats):
-    """The commands take turns, so that a change in the machine's load meets them alike."""
-    rounds = [[measure(command) for command in commands] for _ in range(repeats)]
-    if any(usages[0].status != 0 for usages in rounds):
-        sys.exit(f"not verified: {commands[0]}")
-    return [
-        statistics.median(usage.cpu for usage in usages) for usages in zip(*rounds, strict=True)
-    ]
 
 
 def without_queries(problem: Path) -> str:
@@ -56,12 +45,12 @@ def main():
             problem, unasked = folder / row["problem"], Path(scratch, "unasked.smt2")
             unasked.write_text(without_queries(problem), encoding="utf-8")
             check = referee("check", problem, folder / row["response"])
-            ours, theirs = median_cpu([check, [z3, unasked]], 5)
+            ours, theirs = (run.cpu for run in medians([check, [z3, unasked]], 5))
             print(f"{problem.name[:40]:40}  {ours:6.3f} s  z3 {theirs:6.3f} s")
             total, total_z3 = total + ours, total_z3 + theirs
     print(f"{'total':40}  {total:6.3f} s  z3 {total_z3:6.3f} s  ratio {total / total_z3:.2f}")
     tiny = referee("check", EXAMPLES / "shifts.smt2", EXAMPLES / "shifts.out")
-    ours, idle = median_cpu([tiny, [sys.executable, "-c", "pass"]], 41)
+    ours, idle = (run.cpu for run in medians([tiny, [sys.executable, "-c", "pass"]], 41))
     print(f"a tiny pair: {ours * 1000:.1f} ms, idle {idle * 1000:.1f} ms, ratio {ours / idle:.2f}")
     with tempfile.TemporaryDirectory() as scratch:
         growth(scratch)
