@@ -33,13 +33,15 @@ def measure(command) -> Usage:
 
 
 def medians(commands, repeats) -> list[Usage]:
-    """Each command's middle run by CPU time. The first command must succeed.
+    """Each command's middle run by CPU time. Every run must succeed.
 
     The commands take turns, so that a change in the machine's load meets them alike.
     """
     rounds = [[measure(command) for command in commands] for _ in range(repeats)]
-    if any(usages[0].status for usages in rounds):
-        sys.exit(f"not verified: {commands[0]}")
+    for usages in rounds:
+        for command, usage in zip(commands, usages, strict=True):
+            if usage.status:
+                sys.exit(f"{command[0]} failed:\n{usage.stdout}")
     return [sorted(usages)[repeats // 2] for usages in zip(*rounds, strict=True)]
 
 

@@ -58,8 +58,6 @@ def main():
                 problem, answer = generate(Path(folder), nonzeros, places)
                 check = referee("check", "--no-prove", problem, answer)
                 ours, peer = medians([check, [sys.executable, "-c", READ_ONLY, problem]], args.runs)
-                if peer.status:
-                    sys.exit("highspy did not read the problem")
                 print(
                     f"{nonzeros:<10,} {label:<12} {problem.stat().st_size / 1e6:8.0f} "
                     f"{peer.cpu:10.2f} {ours.cpu:10.2f} {ours.cpu / peer.cpu:6.2f} "

@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import re
 import shutil
 import sys
 import tempfile
@@ -13,8 +14,10 @@ EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 
 
 def without_queries(problem: Path) -> str:
+    """Assumptions become an assertion, so that z3 reads them and solves nothing."""
     text = gzip.decompress(problem.read_bytes()).decode()
-    return text.replace("(check-sat)", "").replace("(get-model)", "")
+    text = re.sub(r"\(check-sat-assuming\s*\(", "(assert (and true ", text)
+    return re.sub(r"\((?:check-sat|get-model|set-option [^()]*)\)", "", text)
 
 
 def growth(scratch):
@@ -45,9 +48,11 @@ def main():
             problem, unasked = folder / row["problem"], Path(scratch, "unasked.smt2")
             unasked.write_text(without_queries(problem), encoding="utf-8")
             check = referee("check", problem, folder / row["response"])
-            ours, theirs = (run.cpu for run in medians([check, [z3, unasked]], 5))
-            print(f"{problem.name[:40]:40}  {ours:6.3f} s  z3 {theirs:6.3f} s")
-            total, total_z3 = total + ours, total_z3 + theirs
+            ours, theirs = medians([check, [z3, unasked]], 5)
+            if theirs.stdout:
+                sys.exit(f"z3 did more than read {problem.name}:\n{theirs.stdout}")
+            print(f"{problem.name[:40]:40}  {ours.cpu:6.3f} s  z3 {theirs.cpu:6.3f} s")
+            total, total_z3 = total + ours.cpu, total_z3 + theirs.cpu
     print(f"{'total':40}  {total:6.3f} s  z3 {total_z3:6.3f} s  ratio {total / total_z3:.2f}")
     tiny = referee("check", EXAMPLES / "shifts.smt2", EXAMPLES / "shifts.out")
     ours, idle = (run.cpu for run in medians([tiny, [sys.executable, "-c", "pass"]], 41))
