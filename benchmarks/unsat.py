@@ -17,7 +17,7 @@ from referee.fuzz.smt.generators import planted
 from referee.fuzz.smt.logics import LOGICS
 from referee.judge.options import Options
 from referee.judge.smt.unsat import judge_unsat
-from referee.smt.script import Script
+from referee.smt.syntax.script import Script
 from referee.source import Source
 
 SECONDS = 30

@@ -7,8 +7,8 @@ from referee.fuzz.sessions.generator import DEFAULT_LOGICS, generate
 from referee.fuzz.sessions.mutations import mutate
 from referee.fuzz.smt.logics import LOGICS
 from referee.runs.sessions.planted import first_catch
-from referee.smt.printer import query_text
-from referee.smt.script import Script
+from referee.smt.syntax.printer import query_text
+from referee.smt.syntax.script import Script
 from referee.solvers.context import Context
 from referee.solvers.script import QUERIES, commands
 from referee.source import Source

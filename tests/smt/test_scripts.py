@@ -3,8 +3,8 @@
 import pytest
 
 from referee import InputError
-from referee.smt.printer import query_text
-from referee.smt.script import Script
+from referee.smt.syntax.printer import query_text
+from referee.smt.syntax.script import Script
 from referee.source import Source
 from tests.smt.support import LIST, model_verdict, result, truth, verdict_of
 

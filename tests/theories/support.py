@@ -4,10 +4,10 @@ import cvc5
 import z3
 
 from referee.limits import DEFAULT_LIMITS, NEVER
-from referee.smt.printer import value_text
-from referee.smt.script import Script
-from referee.smt.terms import LITERAL, subterms
-from referee.smt.values import Context
+from referee.smt.evaluation.values import Context
+from referee.smt.syntax.printer import value_text
+from referee.smt.syntax.script import Script
+from referee.smt.syntax.terms import LITERAL, subterms
 from referee.source import Source
 
 

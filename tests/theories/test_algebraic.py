@@ -5,10 +5,10 @@ from fractions import Fraction
 
 import pytest
 
-from referee.smt.errors import IllFormed
-from referee.smt.lexer import Tokens
-from referee.smt.printer import value_text
-from referee.smt.sorts import REAL
+from referee.smt.syntax.errors import IllFormed
+from referee.smt.syntax.lexer import Tokens
+from referee.smt.syntax.printer import value_text
+from referee.smt.syntax.sorts import REAL
 from referee.smt.theories.algebraic import read_number
 from referee.smt.theories.floats_arithmetic import from_real, square_root
 from referee.smt.theories.floats_values import Format, RoundingMode

@@ -4,10 +4,10 @@ from fractions import Fraction
 
 import pytest
 
-from referee.smt.sorts import ROUNDING_MODE, floating_point
+from referee.smt.evaluation.values import Unspecified
+from referee.smt.syntax.sorts import ROUNDING_MODE, floating_point
 from referee.smt.theories.floats import OPERATORS, all_values
 from referee.smt.theories.floats_values import Format
-from referee.smt.values import Unspecified
 from referee.verdict import InputError, Undecided
 from tests.theories.support import (
     cvc5_simplifies,

@@ -3,10 +3,10 @@ import random
 import pytest
 
 from referee.limits import DEFAULT_LIMITS, NEVER, Deadline, Limits, TimeLimit
-from referee.smt.errors import Unsupported
+from referee.smt.evaluation.values import Context
+from referee.smt.syntax.errors import Unsupported
 from referee.smt.theories.regex import equivalent, language_text
 from referee.smt.theories.strings import parse_legacy_literal, parse_literal, quote
-from referee.smt.values import Context
 from referee.verdict import Reason, Undecided
 from tests.theories.support import (
     cvc5_simplifies,

@@ -2,7 +2,7 @@
 
 from referee.judge.options import Options
 from referee.judge.smt.replay import replay
-from referee.smt.script import Script
+from referee.smt.syntax.script import Script
 from referee.source import Source
 from tests.smt.support import verdict_of
 

@@ -10,7 +10,7 @@ from referee.limits import DEFAULT_LIMITS, NEVER
 from referee.smt.refutation.circuits import BLASTED
 from referee.smt.refutation.graph import ONE, TRUE, Graph, Kind
 from referee.smt.refutation.translation import Translator
-from referee.smt.sorts import BOOL, INT, REAL
+from referee.smt.syntax.sorts import BOOL, INT, REAL
 from referee.smt.theories import bitvectors
 from tests.smt.support import truth
 from tests.theories.support import evaluate, read_term

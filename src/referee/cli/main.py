@@ -95,7 +95,7 @@ def _version() -> str:
 
     from referee import __version__
 
-    spec = find_spec("referee.smt.terms")
+    spec = find_spec("referee.smt.syntax.terms")
     plain = spec is None or str(spec.origin).endswith(".py")
     return f"referee {__version__} ({'plain Python' if plain else 'compiled with mypyc'})"
 

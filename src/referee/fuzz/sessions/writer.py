@@ -8,7 +8,7 @@ from random import Random
 from referee.fuzz.smt.logics import Logic
 from referee.fuzz.smt.terms import RandomTerms, Symbol
 from referee.fuzz.smt.vocabulary import BOOL
-from referee.smt.script import Script
+from referee.smt.syntax.script import Script
 from referee.source import Source
 
 

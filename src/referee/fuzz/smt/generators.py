@@ -9,7 +9,7 @@ from referee.fuzz.smt.logics import LOGICS, Logic
 from referee.fuzz.smt.terms import RandomTerms
 from referee.judge.options import Options
 from referee.judge.smt.model import judge_model
-from referee.smt.script import Script
+from referee.smt.syntax.script import Script
 from referee.source import Source
 from referee.verdict import Reason
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Final, Self
 
-from referee.smt.lexer import joined, symbol_for
+from referee.smt.syntax.lexer import joined, symbol_for
 from referee.solvers.child import framing
 from referee.verdict import UsageError
 

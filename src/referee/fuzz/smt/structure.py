@@ -9,8 +9,8 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from referee.fuzz.smt.outline import ROOT, Node, Outline
-from referee.smt.builtins import builtin
-from referee.smt.names import ALGEBRAIC
+from referee.smt.syntax.builtins import builtin
+from referee.smt.syntax.names import ALGEBRAIC
 
 _Walk = Iterator["_Walk"]
 """A visit yields the visits of its parts, which finish before it goes on."""

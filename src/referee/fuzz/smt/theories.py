@@ -4,8 +4,8 @@ from fractions import Fraction
 from typing import Final
 
 from referee.fuzz.smt.vocabulary import BOOL, Vocabulary
-from referee.smt import sorts
-from referee.smt.printer import value_text
+from referee.smt.syntax import sorts
+from referee.smt.syntax.printer import value_text
 from referee.smt.theories.strings_literals import quote
 
 INT: Final = "Int"

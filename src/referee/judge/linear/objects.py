@@ -4,10 +4,6 @@ import os
 from collections.abc import Mapping
 
 from referee.judge.linear.answer import judge_parsed
-from referee.judge.linear.held.highs import from_highs
-from referee.judge.linear.held.pulp import from_pulp
-from referee.judge.linear.held.scipy import from_scipy
-from referee.judge.linear.held.values import vector
 from referee.judge.options import Options
 from referee.linear.answer import Answer
 from referee.linear.conventions import Corner
@@ -15,6 +11,10 @@ from referee.linear.formats.builder import INFINITY
 from referee.linear.matrices import (
     as_list,
 )
+from referee.linear.modellers.highs import from_highs
+from referee.linear.modellers.pulp import from_pulp
+from referee.linear.modellers.scipy import from_scipy
+from referee.linear.modellers.values import vector
 from referee.linear.problem import Column, Problem, Row
 from referee.linear.read import read_answer
 from referee.source import Source

@@ -3,9 +3,9 @@
 from referee.judge.options import Options
 from referee.judge.smt.model import judge_response
 from referee.limits import TimeLimit, claim_at_limit
-from referee.smt.scopes import Query
-from referee.smt.script import Script
-from referee.smt.transcript import Response, Transcript
+from referee.smt.syntax.scopes import Query
+from referee.smt.syntax.script import Script
+from referee.smt.syntax.transcript import Response, Transcript
 from referee.source import Source
 from referee.verdict import Claim, InputError, Reason, Undecided, UsageError, Verdict
 

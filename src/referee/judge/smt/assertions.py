@@ -3,11 +3,11 @@
 from typing import Any
 
 from referee.limits import TimeLimit
-from referee.smt.evaluator import Evaluator
-from referee.smt.scopes import Assertion
-from referee.smt.terms import Function, Variable
+from referee.smt.evaluation.evaluator import Evaluator
+from referee.smt.evaluation.values import Open
+from referee.smt.syntax.scopes import Assertion
+from referee.smt.syntax.terms import Function, Variable
 from referee.smt.theories.core import AND
-from referee.smt.values import Open
 from referee.verdict import Claim, Reason, Undecided
 
 
@@ -39,7 +39,7 @@ def judge_assertions(assertions: list[Assertion], evaluator: Evaluator) -> Claim
 
 
 def _by_cases(unsettled: list[tuple[Assertion, Open]], evaluator: Evaluator) -> Claim | None:
-    from referee.smt.completions import Completions
+    from referee.smt.evaluation.completions import Completions
 
     completions = Completions(evaluator)
     remaining: list[tuple[Assertion, Open]] = []
@@ -62,7 +62,7 @@ def _by_cases(unsettled: list[tuple[Assertion, Open]], evaluator: Evaluator) -> 
 
 
 def _false(assertion: Assertion, evaluator: Evaluator) -> Claim:
-    from referee.smt.explanation import Explanation
+    from referee.smt.evaluation.explanation import Explanation
 
     why = Explanation(evaluator, assertion.term)
     claim = _claim(assertion, Reason.INVALID_MODEL, "is false", term=why.part, values=why.values)
@@ -73,7 +73,7 @@ def _false(assertion: Assertion, evaluator: Evaluator) -> Claim:
 
 
 def _open(assertion: Assertion, cause: Open) -> Claim:
-    from referee.smt.explanation import open_term_text
+    from referee.smt.evaluation.explanation import open_term_text
 
     if cause.unsupported:
         text = f"depends on {cause.unsupported}, which is not supported"

@@ -13,7 +13,7 @@ from referee.provers.smt.hints import read_hints, usable
 from referee.provers.smt.search import Candidate, search
 from referee.smt.refutation.checker import check_certificate
 from referee.smt.refutation.rules import InvalidCertificate
-from referee.smt.scopes import Assertion, Query
+from referee.smt.syntax.scopes import Assertion, Query
 from referee.source import Source
 from referee.verdict import Artifact, Claim, InputError, Outcome, Reason, Undecided
 

@@ -8,14 +8,14 @@ import referee
 from referee.judge.options import Options
 from referee.judge.smt.evidence import Certified, Satisfied, settle
 from referee.judge.smt.model_text import evaluator_of
-from referee.smt.errors import Malformed, Unsupported
-from referee.smt.lexer import Tokens, expression_spans, joined
-from referee.smt.printer import Printer, value_text
-from referee.smt.reader import Reader
-from referee.smt.scopes import Assertion, Query
-from referee.smt.script import Script
-from referee.smt.terms import Term
-from referee.smt.values import Open
+from referee.smt.evaluation.values import Open
+from referee.smt.syntax.errors import Malformed, Unsupported
+from referee.smt.syntax.lexer import Tokens, expression_spans, joined
+from referee.smt.syntax.printer import Printer, value_text
+from referee.smt.syntax.reader import Reader
+from referee.smt.syntax.scopes import Assertion, Query
+from referee.smt.syntax.script import Script
+from referee.smt.syntax.terms import Term
 from referee.source import Source
 from referee.verdict import InputError, Undecided
 

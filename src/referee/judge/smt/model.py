@@ -6,11 +6,11 @@ from referee.limits import TimeLimit
 from referee.smt.dialects.definitions import ModelReader
 from referee.smt.dialects.get_value import PrintedValue, read_values
 from referee.smt.dialects.values import ValueReader
-from referee.smt.errors import IllFormed, Malformed, Unsupported
-from referee.smt.evaluator import Evaluator
-from referee.smt.model import Model
-from referee.smt.scopes import Query
-from referee.smt.transcript import Response, Transcript
+from referee.smt.evaluation.evaluator import Evaluator
+from referee.smt.evaluation.model import Model
+from referee.smt.syntax.errors import IllFormed, Malformed, Unsupported
+from referee.smt.syntax.scopes import Query
+from referee.smt.syntax.transcript import Response, Transcript
 from referee.source import Source
 from referee.verdict import Claim, Outcome, Reason, Undecided, Verdict
 
@@ -120,7 +120,7 @@ def _circle(definitions: ModelReader) -> Claim | None:
 def _evaluate(query: Query, model: Model, printed: list[PrintedValue], options: Options) -> Claim:
     limits, doubtful = options.limits, None
     if query.recursive:
-        from referee.smt.termination import doubtful_function
+        from referee.smt.evaluation.termination import doubtful_function
 
         doubtful = doubtful_function(query.recursive)
     if doubtful is not None:

@@ -3,11 +3,11 @@
 from referee.judge.options import Options
 from referee.smt.dialects.definitions import ModelReader
 from referee.smt.dialects.values import ValueReader
-from referee.smt.evaluator import Evaluator
-from referee.smt.lexer import joined
-from referee.smt.model import Model
-from referee.smt.scopes import Scope
-from referee.smt.transcript import Transcript
+from referee.smt.evaluation.evaluator import Evaluator
+from referee.smt.evaluation.model import Model
+from referee.smt.syntax.lexer import joined
+from referee.smt.syntax.scopes import Scope
+from referee.smt.syntax.transcript import Transcript
 from referee.source import Source
 
 

@@ -1,11 +1,11 @@
 """Holds the answers to `get-value` against the model."""
 
 from referee.smt.dialects.get_value import PrintedValue
-from referee.smt.evaluator import Evaluator
-from referee.smt.printer import sketch, value_text
-from referee.smt.terms import Binder, Variable
+from referee.smt.evaluation.evaluator import Evaluator
+from referee.smt.evaluation.values import Open, is_exact
+from referee.smt.syntax.printer import sketch, value_text
+from referee.smt.syntax.terms import Binder, Variable
 from referee.smt.theories.core import EQUALS
-from referee.smt.values import Open, is_exact
 from referee.verdict import Claim, Reason
 
 

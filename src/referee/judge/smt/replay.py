@@ -12,8 +12,8 @@ from referee.smt.refutation.checker import (
     read_header,
 )
 from referee.smt.refutation.rules import InvalidCertificate
-from referee.smt.scopes import Query
-from referee.smt.script import Script
+from referee.smt.syntax.scopes import Query
+from referee.smt.syntax.script import Script
 from referee.source import Source
 from referee.verdict import Claim, Reason, UsageError, Verdict
 

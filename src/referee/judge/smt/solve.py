@@ -4,8 +4,8 @@ from referee.judge.options import Options
 from referee.judge.smt.evidence import Satisfied, settle
 from referee.judge.smt.model_text import model_values
 from referee.judge.solution import Solution
-from referee.smt.scopes import Query
-from referee.smt.script import Script
+from referee.smt.syntax.scopes import Query
+from referee.smt.syntax.script import Script
 from referee.source import Source
 from referee.verdict import Artifact, Undecided
 

@@ -6,8 +6,8 @@ from referee.judge.options import Options
 from referee.judge.smt.evidence import Satisfied, settle
 from referee.judge.smt.model_text import model_values
 from referee.limits import claim_at_limit
-from referee.smt.lexer import brief
-from referee.smt.scopes import Query
+from referee.smt.syntax.lexer import brief
+from referee.smt.syntax.scopes import Query
 from referee.verdict import Claim, Reason, Undecided
 
 _MOST_VALUES_SHOWN: Final = 8

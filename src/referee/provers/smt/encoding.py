@@ -13,8 +13,8 @@ from referee.limits import Deadline, Limits
 from referee.provers.smt.steps import Step
 from referee.smt.refutation.graph import TRUE, Form, Kind
 from referee.smt.refutation.statement import Statement
-from referee.smt.scopes import Query
-from referee.smt.sorts import BOOL
+from referee.smt.syntax.scopes import Query
+from referee.smt.syntax.sorts import BOOL
 
 
 class Encoding:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from referee.limits import Limits
-from referee.smt.errors import Malformed, Unsupported
-from referee.smt.lexer import Tokens, joined
 from referee.smt.refutation.quantifiers import InstanceReader, quantifiers_of
-from referee.smt.scopes import Query
+from referee.smt.syntax.errors import Malformed, Unsupported
+from referee.smt.syntax.lexer import Tokens, joined
+from referee.smt.syntax.scopes import Query
 from referee.source import Source
 
 

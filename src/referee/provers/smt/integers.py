@@ -11,7 +11,7 @@ from gmpy2 import lcm, mpq
 
 from referee.provers.smt.simplex import Simplex, Value
 from referee.smt.refutation.graph import Form
-from referee.smt.sorts import INT
+from referee.smt.syntax.sorts import INT
 
 _MAX_COEFFICIENT: Final = 1 << 12
 

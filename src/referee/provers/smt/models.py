@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from referee.smt.printer import value_text
 from referee.smt.refutation.graph import Graph, Kind, is_numeric
-from referee.smt.scopes import Query
-from referee.smt.sorts import ARRAY, BOOL, STRING, UNINTERPRETED, Sort
-from referee.smt.terms import Function
+from referee.smt.syntax.printer import value_text
+from referee.smt.syntax.scopes import Query
+from referee.smt.syntax.sorts import ARRAY, BOOL, STRING, UNINTERPRETED, Sort
+from referee.smt.syntax.terms import Function
 from referee.smt.theories.arithmetic import OPERATORS
 
 

@@ -13,9 +13,9 @@ from typing import IO, Final, NamedTuple
 
 from referee.limits import Deadline
 from referee.provers.smt.skolemized import Skolemized
-from referee.smt.lexer import Tokens, brief
-from referee.smt.printer import query_text
-from referee.smt.scopes import Query
+from referee.smt.syntax.lexer import Tokens, brief
+from referee.smt.syntax.printer import query_text
+from referee.smt.syntax.scopes import Query
 
 SOLVERS: Final = ("z3", "cvc5")
 _CHILD: Final = os.path.join(os.path.dirname(__file__), "reference_child.py")

@@ -20,8 +20,8 @@ from referee.provers.smt.transitivity import add_chords
 from referee.smt.refutation.checker import MAGIC, VERSION
 from referee.smt.refutation.graph import TRUE, Kind, is_numeric
 from referee.smt.refutation.statement import fingerprint
-from referee.smt.scopes import Query
-from referee.smt.sorts import BOOL
+from referee.smt.syntax.scopes import Query
+from referee.smt.syntax.sorts import BOOL
 
 
 class Certificate(NamedTuple):

@@ -7,12 +7,20 @@ axioms then say what the predicate implies, each under a `:qid` and with our own
 from collections.abc import Sequence
 from typing import Any
 
-from referee.smt.printer import script_text
 from referee.smt.refutation.quantifiers import Quantifier, quantifiers_of
 from referee.smt.refutation.translation import expansion
-from referee.smt.scopes import Declaration, Query
-from referee.smt.sorts import BOOL
-from referee.smt.terms import Binder, Function, Op, Term, free_variables, quantifier, subterms
+from referee.smt.syntax.printer import script_text
+from referee.smt.syntax.scopes import Declaration, Query
+from referee.smt.syntax.sorts import BOOL
+from referee.smt.syntax.terms import (
+    Binder,
+    Function,
+    Op,
+    Term,
+    free_variables,
+    quantifier,
+    subterms,
+)
 from referee.smt.theories.core import AND, IMPLIES, ITE, NOT, OR
 
 

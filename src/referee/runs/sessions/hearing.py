@@ -18,8 +18,8 @@ from referee.runs.rows import Row
 from referee.runs.sessions.judging import Question, rule_on
 from referee.runs.validation import Judgement, Judging, widened
 from referee.runs.work import Checkpoint, Result
-from referee.smt.scopes import Query
-from referee.smt.script import Script
+from referee.smt.syntax.scopes import Query
+from referee.smt.syntax.script import Script
 from referee.solvers.answer import Failure
 from referee.solvers.context import Context, logic_of
 from referee.solvers.dialogue import Tamper

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from referee.judge.smt.answer import judge_query
 from referee.limits import TimeLimit, claim_at_limit
 from referee.runs.validation import Judgement, Judging, ask_outside, label, with_fallback
-from referee.smt.scopes import Query
+from referee.smt.syntax.scopes import Query
 from referee.solvers.answer import Failure, Reply
 from referee.solvers.session import Turn
 from referee.solvers.solver import Solver

@@ -2,8 +2,8 @@
 
 from graphlib import CycleError, TopologicalSorter
 
-from referee.smt.model import Model
-from referee.smt.terms import Function, Term, subterms
+from referee.smt.evaluation.model import Model
+from referee.smt.syntax.terms import Function, Term, subterms
 
 
 def find_circle(model: Model, starts: list[Function]) -> list[str]:

@@ -2,15 +2,15 @@
 
 from typing import Final
 
-from referee.smt.declarations import function_header
 from referee.smt.dialects import yices
 from referee.smt.dialects.overrides import overridden
 from referee.smt.dialects.values import ValueReader
-from referee.smt.errors import IllFormed, Malformed, UnknownFunction, Unsupported
-from referee.smt.lexer import Tokens, brief
-from referee.smt.model import Model
-from referee.smt.sorts import UNINTERPRETED, Sort, array
-from referee.smt.terms import Function, Op, Opaque, Term, abstraction, coerce
+from referee.smt.evaluation.model import Model
+from referee.smt.syntax.declarations import function_header
+from referee.smt.syntax.errors import IllFormed, Malformed, UnknownFunction, Unsupported
+from referee.smt.syntax.lexer import Tokens, brief
+from referee.smt.syntax.sorts import UNINTERPRETED, Sort, array
+from referee.smt.syntax.terms import Function, Op, Opaque, Term, abstraction, coerce
 
 # The problem's own declarations again, and z3's bound on a universe whose members it has named.
 _SKIPPED: Final = ("declare-sort", "declare-datatype", "declare-datatypes", "define-sort", "forall")

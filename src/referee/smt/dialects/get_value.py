@@ -1,8 +1,8 @@
 """Reads the answers to `get-value` and `get-assignment`: lists of a term and its value."""
 
 from referee.smt.dialects.values import ValueReader
-from referee.smt.errors import IllFormed, UnknownFunction, Unsupported
-from referee.smt.terms import Term
+from referee.smt.syntax.errors import IllFormed, UnknownFunction, Unsupported
+from referee.smt.syntax.terms import Term
 
 
 class PrintedValue:

@@ -2,12 +2,12 @@
 
 from typing import Final
 
-from referee.smt.builtins import builtin
-from referee.smt.errors import IllFormed
-from referee.smt.model import instantiates
-from referee.smt.operators import Builtin
-from referee.smt.scopes import Scope
-from referee.smt.terms import Function, Op
+from referee.smt.evaluation.model import instantiates
+from referee.smt.syntax.builtins import builtin
+from referee.smt.syntax.errors import IllFormed
+from referee.smt.syntax.operators import Builtin
+from referee.smt.syntax.scopes import Scope
+from referee.smt.syntax.terms import Function, Op
 from referee.smt.theories.datatypes import Selector
 
 _PARTIAL: Final = ("div", "mod", "/", "fp.min", "fp.max", "fp.to_ubv", "fp.to_sbv", "fp.to_real")

@@ -3,14 +3,14 @@
 from typing import Any, Final
 
 from referee.limits import Limits
-from referee.smt.builtins import builtin
-from referee.smt.domains import Domains
-from referee.smt.errors import Unsupported
-from referee.smt.lexer import Tokens, brief, symbol_for
-from referee.smt.reader import Reader
-from referee.smt.scopes import Scope, SymbolMeaning
-from referee.smt.sorts import BOOL, INT, REAL, UNINTERPRETED, Sort, SortSymbol
-from referee.smt.terms import Function, Term, coerce, literal
+from referee.smt.evaluation.domains import Domains
+from referee.smt.syntax.builtins import builtin
+from referee.smt.syntax.errors import Unsupported
+from referee.smt.syntax.lexer import Tokens, brief, symbol_for
+from referee.smt.syntax.reader import Reader
+from referee.smt.syntax.scopes import Scope, SymbolMeaning
+from referee.smt.syntax.sorts import BOOL, INT, REAL, UNINTERPRETED, Sort, SortSymbol
+from referee.smt.syntax.terms import Function, Term, coerce, literal
 from referee.smt.theories.arrays import function_as_array
 
 _YICES_SORTS: Final = {"int": INT, "real": REAL, "bool": BOOL}

@@ -1,10 +1,10 @@
 """Yices's own form of a function: `(function f (type T) (= (f ARGS) V) ... (default V))`."""
 
 from referee.smt.dialects.values import ValueReader
-from referee.smt.errors import Malformed
-from referee.smt.lexer import brief
-from referee.smt.sorts import Sort
-from referee.smt.terms import Function, Term, variable
+from referee.smt.syntax.errors import Malformed
+from referee.smt.syntax.lexer import brief
+from referee.smt.syntax.sorts import Sort
+from referee.smt.syntax.terms import Function, Term, variable
 from referee.smt.theories.core import AND, EQUALS, ITE
 
 

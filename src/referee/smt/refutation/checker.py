@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from referee.smt.errors import Malformed, Unsupported
-from referee.smt.lexer import brief
-from referee.smt.numbers import parse_integer
 from referee.smt.refutation import rules
 from referee.smt.refutation.rules import InvalidCertificate
 from referee.smt.refutation.statement import Statement, fingerprint
-from referee.smt.scopes import Query
-from referee.smt.sorts import BOOL
+from referee.smt.syntax.errors import Malformed, Unsupported
+from referee.smt.syntax.lexer import brief
+from referee.smt.syntax.numbers import parse_integer
+from referee.smt.syntax.scopes import Query
+from referee.smt.syntax.sorts import BOOL
 from referee.source import Source
 
 MAGIC: Final = "referee-smt-certificate"

@@ -12,7 +12,7 @@ from typing import Any, Final, NamedTuple
 from gmpy2 import gcd, lcm, mpq
 
 from referee.limits import Deadline
-from referee.smt.sorts import BOOL, INT, REAL, Sort, bit_vector
+from referee.smt.syntax.sorts import BOOL, INT, REAL, Sort, bit_vector
 from referee.verdict import Reason, Undecided
 
 TRUE: Final = 1

@@ -9,14 +9,14 @@ from collections import Counter
 from typing import NamedTuple
 
 from referee.limits import Limits
-from referee.smt.errors import IllFormed
-from referee.smt.lexer import Tokens, brief
-from referee.smt.reader import Reader
 from referee.smt.refutation.graph import Kind
 from referee.smt.refutation.translation import Translator, expansion
-from referee.smt.scopes import Query, SymbolMeaning
-from referee.smt.sorts import BOOL, Sort
-from referee.smt.terms import Binder, Function, Term, coerce
+from referee.smt.syntax.errors import IllFormed
+from referee.smt.syntax.lexer import Tokens, brief
+from referee.smt.syntax.reader import Reader
+from referee.smt.syntax.scopes import Query, SymbolMeaning
+from referee.smt.syntax.sorts import BOOL, Sort
+from referee.smt.syntax.terms import Binder, Function, Term, coerce
 
 
 class Quantifier(NamedTuple):

@@ -3,14 +3,14 @@
 from hashlib import sha256
 
 from referee.limits import Deadline, Limits
-from referee.smt.lexer import Tokens
-from referee.smt.printer import value_text
 from referee.smt.refutation import quantifiers
 from referee.smt.refutation.graph import ONE, Graph, is_numeric
 from referee.smt.refutation.rules import InvalidCertificate
 from referee.smt.refutation.translation import Translator
-from referee.smt.scopes import Query
-from referee.smt.terms import LITERAL, Binder, Function, Term, subterms
+from referee.smt.syntax.lexer import Tokens
+from referee.smt.syntax.printer import value_text
+from referee.smt.syntax.scopes import Query
+from referee.smt.syntax.terms import LITERAL, Binder, Function, Term, subterms
 
 
 def fingerprint(query: Query) -> str:

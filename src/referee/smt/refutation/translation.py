@@ -12,14 +12,14 @@ from typing import Any, Final
 from gmpy2 import mpq
 
 from referee.limits import Limits
-from referee.smt.numbers import bit_size
-from referee.smt.operators import Builtin
+from referee.smt.evaluation.values import Context
 from referee.smt.refutation.circuits import BLASTED, blast
 from referee.smt.refutation.graph import FALSE, ONE, TRUE, Graph, Kind, is_numeric
-from referee.smt.sorts import BOOL, INT, STRING
-from referee.smt.terms import LITERAL, TO_REAL, Binder, Function, Term
+from referee.smt.syntax.numbers import bit_size
+from referee.smt.syntax.operators import Builtin
+from referee.smt.syntax.sorts import BOOL, INT, STRING
+from referee.smt.syntax.terms import LITERAL, TO_REAL, Binder, Function, Term
 from referee.smt.theories.arithmetic import admit
-from referee.smt.values import Context
 from referee.verdict import Reason, Undecided
 
 Rule = Callable[[Graph, list[int], Term], int]

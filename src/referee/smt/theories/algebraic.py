@@ -7,9 +7,9 @@ from typing import Any, Final
 
 from flint import fmpq, fmpq_poly
 
-from referee.smt.errors import IllFormed
-from referee.smt.lexer import brief
-from referee.smt.numbers import parse_decimal, parse_integer
+from referee.smt.syntax.errors import IllFormed
+from referee.smt.syntax.lexer import brief
+from referee.smt.syntax.numbers import parse_decimal, parse_integer
 from referee.smt.theories.algebraic_numbers import Real, admit_polynomial, real_roots
 
 _NUMBER: Final = re.compile(r"(-?)([0-9]+(?:\.[0-9]*)?)")

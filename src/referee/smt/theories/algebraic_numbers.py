@@ -12,7 +12,7 @@ from typing import Any, Final
 
 from flint import fmpq, fmpz_mpoly_ctx, fmpz_poly
 
-from referee.smt.numbers import integer_text, normal
+from referee.smt.syntax.numbers import integer_text, normal
 from referee.verdict import Reason, Undecided
 
 # FLINT cannot be interrupted, so what it is given must be small enough to finish.

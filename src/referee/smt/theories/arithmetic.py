@@ -4,9 +4,10 @@ import math
 import operator
 from typing import Any, Final
 
-from referee.smt.errors import IllFormed
-from referee.smt.numbers import bit_size, normal, quotient
-from referee.smt.operators import (
+from referee.smt.evaluation.values import Context, Open, Unspecified, first_open
+from referee.smt.syntax.errors import IllFormed
+from referee.smt.syntax.numbers import bit_size, normal, quotient
+from referee.smt.syntax.operators import (
     ANY_NUMBER,
     Aware,
     Strict,
@@ -16,9 +17,8 @@ from referee.smt.operators import (
     signature,
     table,
 )
-from referee.smt.sorts import BOOL, INT, REAL, Sort
-from referee.smt.terms import LITERAL, TO_REAL, Op, Term, literal
-from referee.smt.values import Context, Open, Unspecified, first_open
+from referee.smt.syntax.sorts import BOOL, INT, REAL, Sort
+from referee.smt.syntax.terms import LITERAL, TO_REAL, Op, Term, literal
 from referee.verdict import Reason, Undecided
 
 # Work on numbers this long takes long enough to look at the clock.

@@ -2,13 +2,13 @@
 
 from typing import Any, Final
 
-from referee.smt.arrays import NO_ENTRIES, Array, Constant, as_array
-from referee.smt.equality import select
-from referee.smt.errors import IllFormed, Unsupported
-from referee.smt.operators import ANY_NUMBER, Aware, count
-from referee.smt.sorts import ARRAY, Sort
-from referee.smt.terms import Op, Ranked, Term, abstraction, coerce, variable
-from referee.smt.values import Context
+from referee.smt.evaluation.arrays import NO_ENTRIES, Array, Constant, as_array
+from referee.smt.evaluation.equality import select
+from referee.smt.evaluation.values import Context
+from referee.smt.syntax.errors import IllFormed, Unsupported
+from referee.smt.syntax.operators import ANY_NUMBER, Aware, count
+from referee.smt.syntax.sorts import ARRAY, Sort
+from referee.smt.syntax.terms import Op, Ranked, Term, abstraction, coerce, variable
 
 
 def _array_sort(op: Op, args: list[Term]) -> Sort:

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any, Final
 
-from referee.smt.errors import IllFormed
-from referee.smt.operators import ANY_NUMBER, Meaning, Rule, Strict, count, signature, table
-from referee.smt.sorts import BOOL, INT, Sort, bit_vector
-from referee.smt.terms import Op, Term
+from referee.smt.syntax.errors import IllFormed
+from referee.smt.syntax.operators import ANY_NUMBER, Meaning, Rule, Strict, count, signature, table
+from referee.smt.syntax.sorts import BOOL, INT, Sort, bit_vector
+from referee.smt.syntax.terms import Op, Term
 
 Binary = Callable[[int, int, int], Any]
 """A function of two unsigned values and their width."""

@@ -6,8 +6,9 @@ may get fewer values than the term has arguments.
 
 from typing import Any, Final
 
-from referee.smt.equality import equal
-from referee.smt.operators import (
+from referee.smt.evaluation.equality import equal
+from referee.smt.evaluation.values import Context, Open, first_open, is_exact
+from referee.smt.syntax.operators import (
     ANY_NUMBER,
     Aware,
     Strict,
@@ -17,9 +18,8 @@ from referee.smt.operators import (
     table,
     variadic,
 )
-from referee.smt.sorts import BOOL, Sort
-from referee.smt.terms import FALSE, TRUE, Op, Term, coerce
-from referee.smt.values import Context, Open, first_open, is_exact
+from referee.smt.syntax.sorts import BOOL, Sort
+from referee.smt.syntax.terms import FALSE, TRUE, Op, Term, coerce
 
 
 def _comparison(op: Op, args: list[Term]) -> Sort:

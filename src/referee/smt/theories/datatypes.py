@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from referee.smt.errors import IllFormed
-from referee.smt.sorts import ARRAY, BOOL, DATATYPE, Sort, SortSymbol, substitute
-from referee.smt.terms import Op, Ranked, Term
-from referee.smt.values import Context, Data, Unspecified
+from referee.smt.evaluation.values import Context, Data, Unspecified
+from referee.smt.syntax.errors import IllFormed
+from referee.smt.syntax.sorts import ARRAY, BOOL, DATATYPE, Sort, SortSymbol, substitute
+from referee.smt.syntax.terms import Op, Ranked, Term
 
 
 class Datatype(SortSymbol):

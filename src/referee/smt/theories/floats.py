@@ -4,9 +4,10 @@ import operator
 from collections.abc import Callable
 from typing import Any, Final
 
-from referee.smt.errors import IllFormed, Unsupported
-from referee.smt.numbers import quotient
-from referee.smt.operators import (
+from referee.smt.evaluation.values import Context, Unspecified, first_open
+from referee.smt.syntax.errors import IllFormed, Unsupported
+from referee.smt.syntax.numbers import quotient
+from referee.smt.syntax.operators import (
     ANY_NUMBER,
     Aware,
     Meaning,
@@ -17,7 +18,7 @@ from referee.smt.operators import (
     signature,
     table,
 )
-from referee.smt.sorts import (
+from referee.smt.syntax.sorts import (
     BOOL,
     FLOATING_POINT,
     INT,
@@ -27,11 +28,10 @@ from referee.smt.sorts import (
     bit_vector,
     floating_point,
 )
-from referee.smt.terms import Op, Term, coerce
+from referee.smt.syntax.terms import Op, Term, coerce
 from referee.smt.theories import floats_arithmetic as ieee
 from referee.smt.theories.arithmetic import admit
 from referee.smt.theories.floats_values import Float, Format, RoundingMode
-from referee.smt.values import Context, Unspecified, first_open
 
 
 def all_values(sort: Sort) -> list[Any]:

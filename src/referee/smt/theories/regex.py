@@ -8,7 +8,8 @@ is not.
 from collections.abc import Iterator
 from typing import Final, assert_never
 
-from referee.smt.numbers import integer_text
+from referee.smt.evaluation.values import Context, Language
+from referee.smt.syntax.numbers import integer_text
 from referee.smt.theories.regex_expressions import (
     ANY_CHARACTER,
     EMPTY_WORD,
@@ -27,7 +28,6 @@ from referee.smt.theories.regex_expressions import (
     word,
 )
 from referee.smt.theories.strings_literals import quote
-from referee.smt.values import Context, Language
 from referee.verdict import Reason, Undecided
 
 _REMEMBERED_STEPS: Final = 100_000

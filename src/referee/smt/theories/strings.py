@@ -5,9 +5,10 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any, Final
 
-from referee.smt.errors import IllFormed
-from referee.smt.numbers import integer_text, parse_integer
-from referee.smt.operators import (
+from referee.smt.evaluation.values import Context, Language, first_open
+from referee.smt.syntax.errors import IllFormed
+from referee.smt.syntax.numbers import integer_text, parse_integer
+from referee.smt.syntax.operators import (
     Aware,
     AwareMeaning,
     Rule,
@@ -17,14 +18,13 @@ from referee.smt.operators import (
     table,
     variadic,
 )
-from referee.smt.sorts import BOOL, INT, REGLAN, STRING, Sort
-from referee.smt.terms import Op, Term
+from referee.smt.syntax.sorts import BOOL, INT, REGLAN, STRING, Sort
+from referee.smt.syntax.terms import Op, Term
 from referee.smt.theories import regex_expressions as expressions
 from referee.smt.theories.arithmetic import admit
 from referee.smt.theories.regex import Automaton
 from referee.smt.theories.regex_expressions import MAX_CHARACTER, UNBOUNDED, Regex
 from referee.smt.theories.strings_literals import parse_legacy_literal, parse_literal, quote
-from referee.smt.values import Context, Language, first_open
 from referee.verdict import Reason, Undecided
 
 __all__ = ["OPERATORS", "parse_legacy_literal", "parse_literal", "quote"]

@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from referee.smt.errors import Unsupported
+from referee.smt.syntax.errors import Unsupported
 
 # A backslash that starts none of these stands for itself.
 _ESCAPE: Final = r"\\u([0-9a-fA-F]{4})|\\u\{([0-2]?[0-9a-fA-F]{1,4})\}"

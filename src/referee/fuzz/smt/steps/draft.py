@@ -8,8 +8,8 @@ from typing import Final
 from referee.fuzz.smt.outline import ROOT, Edit, Node, Outline
 from referee.fuzz.smt.steps.reading import flaws, meanings
 from referee.fuzz.smt.structure import Binding, Kind, Structure
-from referee.smt.sorts import Sort
-from referee.smt.terms import Term
+from referee.smt.syntax.sorts import Sort
+from referee.smt.syntax.terms import Term
 
 ASSOCIATIVE: Final = frozenset(
     {"and", "or", "xor", "=>", "+", "-", "*", "str.++", "re.++", "re.union", "re.inter"}

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from typing import Final
 
 from referee.limits import Limits
-from referee.smt import sorts
-from referee.smt.evaluator import Evaluator
-from referee.smt.model import Model
-from referee.smt.printer import value_text
-from referee.smt.sorts import Sort
-from referee.smt.terms import Term
+from referee.smt.evaluation.evaluator import Evaluator
+from referee.smt.evaluation.model import Model
+from referee.smt.evaluation.values import is_exact
+from referee.smt.syntax import sorts
+from referee.smt.syntax.printer import value_text
+from referee.smt.syntax.sorts import Sort
+from referee.smt.syntax.terms import Term
 from referee.smt.theories.datatypes import constructors_of
 from referee.smt.theories.strings_literals import parse_literal, quote
-from referee.smt.values import is_exact
 from referee.solvers.child.framing import tokens
 from referee.verdict import Undecided
 

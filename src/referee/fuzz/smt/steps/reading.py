@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from typing import Any, Final
 
 from referee.fuzz.smt.outline import ROOT, Node, Outline
-from referee.smt.operators import Strict
-from referee.smt.script import Script
-from referee.smt.sorts import Sort
-from referee.smt.terms import Op, Term
+from referee.smt.syntax.operators import Strict
+from referee.smt.syntax.script import Script
+from referee.smt.syntax.sorts import Sort
+from referee.smt.syntax.terms import Op, Term
 from referee.solvers.script import QUERIES
 from referee.source import Source
 from referee.verdict import InputError, Undecided

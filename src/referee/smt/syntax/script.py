@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from typing import Final
 
-from referee.smt import declarations
-from referee.smt.errors import Malformed, Unsupported
-from referee.smt.lexer import END, Tokens, brief
-from referee.smt.reader import Reader
-from referee.smt.scopes import Assertion, Foreign, Query, Scope
-from referee.smt.sorts import BOOL
-from referee.smt.terms import Opaque, Term, coerce
+from referee.smt.syntax import declarations
+from referee.smt.syntax.errors import Malformed, Unsupported
+from referee.smt.syntax.lexer import END, Tokens, brief
+from referee.smt.syntax.reader import Reader
+from referee.smt.syntax.scopes import Assertion, Foreign, Query, Scope
+from referee.smt.syntax.sorts import BOOL
+from referee.smt.syntax.terms import Opaque, Term, coerce
 from referee.source import Source
 from referee.verdict import Reason, Undecided
 

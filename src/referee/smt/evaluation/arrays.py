@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Final
 
-from referee.smt.values import Inexact, is_exact
+from referee.smt.evaluation.values import Inexact, is_exact
 
 _BRANCH_BITS: Final = 3
 _BRANCHES: Final = 8

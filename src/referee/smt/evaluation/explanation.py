@@ -2,11 +2,11 @@
 
 from typing import Any, Final
 
-from referee.smt.evaluator import TOP, Evaluator, Frame
-from referee.smt.printer import sketch, value_text
-from referee.smt.terms import LITERAL, Binder, Function, Term, Variable
+from referee.smt.evaluation.evaluator import TOP, Evaluator, Frame
+from referee.smt.evaluation.values import Open
+from referee.smt.syntax.printer import sketch, value_text
+from referee.smt.syntax.terms import LITERAL, Binder, Function, Term, Variable
 from referee.smt.theories.core import AND, IMPLIES, ITE, NOT, OR
-from referee.smt.values import Open
 
 _MOST_VALUES: Final = 10
 _MOST_VISITED: Final = 2000

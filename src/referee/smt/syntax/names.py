@@ -3,15 +3,15 @@
 from typing import Any, Final
 
 from referee.limits import Limits
-from referee.smt.builtins import builtin, is_foreign
-from referee.smt.errors import IllFormed, Malformed, UnknownFunction, Unsupported
-from referee.smt.lexer import Tokens, brief, symbol_for
-from referee.smt.numbers import parse_decimal, quotient
-from referee.smt.operators import Builtin
-from referee.smt.scopes import Foreign, Scope, SymbolMeaning
-from referee.smt.sort_reader import SortReader, is_numeral
-from referee.smt.sorts import ARRAY, REAL, STRING, Sort, bit_vector
-from referee.smt.terms import Op, Ranked, Term, coerce, literal
+from referee.smt.syntax.builtins import builtin, is_foreign
+from referee.smt.syntax.errors import IllFormed, Malformed, UnknownFunction, Unsupported
+from referee.smt.syntax.lexer import Tokens, brief, symbol_for
+from referee.smt.syntax.numbers import parse_decimal, quotient
+from referee.smt.syntax.operators import Builtin
+from referee.smt.syntax.scopes import Foreign, Scope, SymbolMeaning
+from referee.smt.syntax.sort_reader import SortReader, is_numeral
+from referee.smt.syntax.sorts import ARRAY, REAL, STRING, Sort, bit_vector
+from referee.smt.syntax.terms import Op, Ranked, Term, coerce, literal
 from referee.smt.theories import arrays, core
 from referee.smt.theories.datatypes import Constructor, tester_of
 

@@ -2,7 +2,6 @@
 
 from typing import Any, Final
 
-from referee.judge.linear.held.values import printed, vector
 from referee.linear.answer import Answer, Status
 from referee.linear.matrices import (
     column_of,
@@ -10,6 +9,7 @@ from referee.linear.matrices import (
     number,
     upper_limit,
 )
+from referee.linear.modellers.values import printed, vector
 from referee.linear.problem import ZERO, Problem, Row, Sos
 from referee.verdict import UsageError
 

@@ -7,9 +7,9 @@ the conditions on the way keep from falling for ever, then the definitions have 
 
 from typing import Final, NamedTuple
 
-from referee.smt.guards import Form, Guards, linear_form, selector_path
-from referee.smt.sorts import INT
-from referee.smt.terms import LITERAL, Function, Term, subterms
+from referee.smt.evaluation.guards import Form, Guards, linear_form, selector_path
+from referee.smt.syntax.sorts import INT
+from referee.smt.syntax.terms import LITERAL, Function, Term, subterms
 from referee.smt.theories.core import AND, IMPLIES, ITE, OR
 from referee.smt.theories.datatypes import constructors_of
 

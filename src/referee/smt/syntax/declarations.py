@@ -1,10 +1,10 @@
 """The commands that declare and define sorts and functions."""
 
-from referee.smt.errors import IllFormed, Malformed, Unsupported
-from referee.smt.reader import Reader
-from referee.smt.scopes import Alias, Foreign
-from referee.smt.sorts import PARAMETER, UNINTERPRETED, Sort, SortSymbol
-from referee.smt.terms import Function, Term, coerce
+from referee.smt.syntax.errors import IllFormed, Malformed, Unsupported
+from referee.smt.syntax.reader import Reader
+from referee.smt.syntax.scopes import Alias, Foreign
+from referee.smt.syntax.sorts import PARAMETER, UNINTERPRETED, Sort, SortSymbol
+from referee.smt.syntax.terms import Function, Term, coerce
 from referee.smt.theories.datatypes import Datatype, add_constructor, check_well_founded
 
 

@@ -9,16 +9,16 @@ from itertools import count, product
 from typing import Any, Final
 
 from referee.limits import DEFAULT_LIMITS, NEVER, Deadline, Limits
-from referee.smt.arrays import NO_ENTRIES, Array, Computed
-from referee.smt.errors import IllFormed
-from referee.smt.model import Model
-from referee.smt.operators import Builtin
-from referee.smt.sorts import UNINTERPRETED, Sort
-from referee.smt.tables import leading_rows
-from referee.smt.terms import LITERAL, TO_REAL, Binder, Function, Op, Term, Variable
+from referee.smt.evaluation.arrays import NO_ENTRIES, Array, Computed
+from referee.smt.evaluation.model import Model
+from referee.smt.evaluation.tables import leading_rows
+from referee.smt.evaluation.values import Context, Data, Open, Unspecified, first_open, is_exact
+from referee.smt.syntax.errors import IllFormed
+from referee.smt.syntax.operators import Builtin
+from referee.smt.syntax.sorts import UNINTERPRETED, Sort
+from referee.smt.syntax.terms import LITERAL, TO_REAL, Binder, Function, Op, Term, Variable
 from referee.smt.theories.core import AND, IMPLIES, ITE, OR
 from referee.smt.theories.datatypes import DatatypeOp
-from referee.smt.values import Context, Data, Open, Unspecified, first_open, is_exact
 from referee.verdict import Reason, Undecided
 
 _STAMPS: Final = count(1)

@@ -1,8 +1,8 @@
 """What a model says: a definition for each symbol that it gives, and the values of the sorts."""
 
-from referee.smt.domains import Domains
-from referee.smt.sorts import Sort, bind, substitute
-from referee.smt.terms import Function, Op, Term
+from referee.smt.evaluation.domains import Domains
+from referee.smt.syntax.sorts import Sort, bind, substitute
+from referee.smt.syntax.terms import Function, Op, Term
 
 
 class Model:

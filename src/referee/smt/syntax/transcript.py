@@ -2,8 +2,8 @@
 
 from typing import Final
 
-from referee.smt.errors import Malformed
-from referee.smt.lexer import END, Tokens, brief
+from referee.smt.syntax.errors import Malformed
+from referee.smt.syntax.lexer import END, Tokens, brief
 from referee.source import Source
 
 STATUSES: Final = ("sat", "unsat", "unknown", "timeout")

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from referee.smt.errors import IllFormed, PastLimit
+from referee.smt.syntax.errors import IllFormed, PastLimit
 
 # Sorts are walked by recursion, and `define-sort` can double their size with every line.
 MAX_SORT_SIZE: Final = 200

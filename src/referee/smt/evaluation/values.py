@@ -7,8 +7,8 @@ Bool is `bool`, a bit-vector is its unsigned `int`, a string is `str`, and numbe
 from typing import Any
 
 from referee.limits import Deadline, Limits
-from referee.smt.sorts import Sort
-from referee.smt.terms import Op, Term
+from referee.smt.syntax.sorts import Sort
+from referee.smt.syntax.terms import Op, Term
 
 
 class Inexact:

@@ -3,14 +3,14 @@
 from typing import Final
 
 from referee.limits import Limits
-from referee.smt import sorts
-from referee.smt.builtins import FOREIGN_SORTS
-from referee.smt.errors import IllFormed, Malformed, PastLimit, Unsupported
-from referee.smt.lexer import Tokens, brief
-from referee.smt.numbers import parse_integer
-from referee.smt.scopes import Alias, Foreign, Scope
-from referee.smt.sorts import Sort
-from referee.smt.terms import Term
+from referee.smt.syntax import sorts
+from referee.smt.syntax.builtins import FOREIGN_SORTS
+from referee.smt.syntax.errors import IllFormed, Malformed, PastLimit, Unsupported
+from referee.smt.syntax.lexer import Tokens, brief
+from referee.smt.syntax.numbers import parse_integer
+from referee.smt.syntax.scopes import Alias, Foreign, Scope
+from referee.smt.syntax.sorts import Sort
+from referee.smt.syntax.terms import Term
 
 _NAMED: Final = {
     "Bool": sorts.BOOL,

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import Final
 
 from referee.limits import NEVER, Deadline
-from referee.smt.errors import Malformed
+from referee.smt.syntax.errors import Malformed
 
 END: Final = ""
 

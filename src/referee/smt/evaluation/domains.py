@@ -3,9 +3,10 @@
 from itertools import product
 from typing import Any, Final
 
-from referee.smt.arrays import NO_ENTRIES, Array, Constant
-from referee.smt.errors import PastLimit
-from referee.smt.sorts import (
+from referee.smt.evaluation.arrays import NO_ENTRIES, Array, Constant
+from referee.smt.evaluation.values import Data, Element
+from referee.smt.syntax.errors import PastLimit
+from referee.smt.syntax.sorts import (
     ARRAY,
     BOOL,
     DATATYPE,
@@ -15,9 +16,8 @@ from referee.smt.sorts import (
     UNINTERPRETED,
     Sort,
 )
-from referee.smt.terms import Op, Ranked
+from referee.smt.syntax.terms import Op, Ranked
 from referee.smt.theories.datatypes import constructors_of, field_sorts
-from referee.smt.values import Data, Element
 
 _MANY_BITS: Final = 48
 MANY: Final = 1 << _MANY_BITS

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from referee.smt.terms import Op
+from referee.smt.syntax.terms import Op
 from referee.smt.theories import arithmetic, arrays, bitvectors, core
 
 _LOADED: Final[dict[str, Op]] = {

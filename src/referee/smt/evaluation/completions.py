@@ -6,10 +6,10 @@ if all cases give it.
 
 from typing import Any, Final
 
-from referee.smt.domains import Domains
-from referee.smt.evaluator import Evaluator
-from referee.smt.terms import Term
-from referee.smt.values import Open, first_open
+from referee.smt.evaluation.domains import Domains
+from referee.smt.evaluation.evaluator import Evaluator
+from referee.smt.evaluation.values import Open, first_open
+from referee.smt.syntax.terms import Term
 
 _SPARE_WORK: Final = 200_000
 # Arrays are made anew in each case, so the splits on one of them need not come to an end.

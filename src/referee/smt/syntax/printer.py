@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterator
 from typing import Any
 
-from referee.smt.arrays import NO_ENTRIES, Array, Constant, Stored
-from referee.smt.lexer import brief
-from referee.smt.numbers import integer_text
-from referee.smt.scopes import Declaration, Query, Scope
-from referee.smt.sorts import BOOL, INT, PARAMETER, REAL, STRING, Sort, SortSymbol, has_hole
-from referee.smt.terms import LITERAL, Binder, Function, Op, Opaque, Ranked, Term, subterms
+from referee.smt.evaluation.arrays import NO_ENTRIES, Array, Constant, Stored
+from referee.smt.evaluation.values import Data, Element, Language, Open
+from referee.smt.syntax.lexer import brief
+from referee.smt.syntax.numbers import integer_text
+from referee.smt.syntax.scopes import Declaration, Query, Scope
+from referee.smt.syntax.sorts import BOOL, INT, PARAMETER, REAL, STRING, Sort, SortSymbol, has_hole
+from referee.smt.syntax.terms import LITERAL, Binder, Function, Op, Opaque, Ranked, Term, subterms
 from referee.smt.theories.arrays import CONST
 from referee.smt.theories.datatypes import Constructor, Datatype, field_sorts
-from referee.smt.values import Data, Element, Language, Open
 from referee.verdict import Reason, Undecided
 
 _UNLIMITED = 1 << 62

@@ -1,9 +1,9 @@
 """The assertion stack: what is declared and asserted now, and what `pop` takes back."""
 
-from referee.smt.errors import IllFormed
-from referee.smt.lexer import Tokens
-from referee.smt.sorts import INT, REAL, Sort, SortSymbol
-from referee.smt.terms import Function, Op, Term
+from referee.smt.syntax.errors import IllFormed
+from referee.smt.syntax.lexer import Tokens
+from referee.smt.syntax.sorts import INT, REAL, Sort, SortSymbol
+from referee.smt.syntax.terms import Function, Op, Term
 from referee.smt.theories import core
 from referee.smt.theories.datatypes import Datatype
 

@@ -3,11 +3,11 @@
 from typing import Final
 
 from referee.limits import Limits
-from referee.smt.errors import IllFormed, Malformed
-from referee.smt.lexer import Tokens, brief
-from referee.smt.names import ALGEBRAIC, Names
-from referee.smt.scopes import Scope
-from referee.smt.terms import Binder, Op, Term, abstraction, quantifier, variable
+from referee.smt.syntax.errors import IllFormed, Malformed
+from referee.smt.syntax.lexer import Tokens, brief
+from referee.smt.syntax.names import ALGEBRAIC, Names
+from referee.smt.syntax.scopes import Scope
+from referee.smt.syntax.terms import Binder, Op, Term, abstraction, quantifier, variable
 from referee.smt.theories.core import ITE
 from referee.smt.theories.datatypes import Constructor, constructors_of, tester_of
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, Final
 
-from referee.judge.linear.held.values import FLOAT_DIGITS, printed, vector, with_gap
 from referee.linear.answer import Answer, Status
 from referee.linear.matrices import (
     broadcast,
@@ -12,6 +11,7 @@ from referee.linear.matrices import (
     matrix_rows,
     upper_limit,
 )
+from referee.linear.modellers.values import FLOAT_DIGITS, printed, vector, with_gap
 from referee.linear.problem import Problem, Row
 from referee.verdict import UsageError
 

@@ -2,8 +2,8 @@
 
 from typing import Any, Final, NamedTuple
 
-from referee.smt.sorts import INT
-from referee.smt.terms import LITERAL, Op, Term
+from referee.smt.syntax.sorts import INT
+from referee.smt.syntax.terms import LITERAL, Op, Term
 from referee.smt.theories.arithmetic import OPERATORS as ARITHMETIC
 from referee.smt.theories.core import AND, DISTINCT, EQUALS, IMPLIES, NOT, OR
 from referee.smt.theories.datatypes import Constructor, Selector, Tester, constructors_of

@@ -3,7 +3,7 @@
 Models print functions so, and walking the chain for each call would take quadratic time.
 """
 
-from referee.smt.terms import FALSE, TRUE, Term, Variable
+from referee.smt.syntax.terms import FALSE, TRUE, Term, Variable
 from referee.smt.theories.core import AND, EQUALS, ITE, NOT
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any, Final
 
-from referee.smt.errors import IllFormed
-from referee.smt.sorts import Sort, has_hole, join
-from referee.smt.terms import Op, Term, coerce
-from referee.smt.values import Context, first_open
+from referee.smt.evaluation.values import Context, first_open
+from referee.smt.syntax.errors import IllFormed
+from referee.smt.syntax.sorts import Sort, has_hole, join
+from referee.smt.syntax.terms import Op, Term, coerce
 
 Rule = Callable[[Op, list[Term]], Sort]
 """Gives the result sort or raises `IllFormed`. It may replace arguments by coerced ones."""

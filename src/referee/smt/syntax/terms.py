@@ -7,8 +7,8 @@ bound variable is an object of its own, so substitution cannot capture.
 from collections.abc import Iterable
 from typing import Any, Final
 
-from referee.smt.errors import IllFormed
-from referee.smt.sorts import (
+from referee.smt.syntax.errors import IllFormed
+from referee.smt.syntax.sorts import (
     BOOL,
     INT,
     REAL,

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from referee.smt.arrays import NO_ENTRIES, Array, Computed, Constant, Stored, as_array
-from referee.smt.sorts import ARRAY, Sort
-from referee.smt.terms import Op, Term
+from referee.smt.evaluation.arrays import NO_ENTRIES, Array, Computed, Constant, Stored, as_array
+from referee.smt.evaluation.values import Context, Data, Language, Open, Probe, is_exact
+from referee.smt.syntax.sorts import ARRAY, Sort
+from referee.smt.syntax.terms import Op, Term
 from referee.smt.theories.datatypes import field_sorts
-from referee.smt.values import Context, Data, Language, Open, Probe, is_exact
 
 _READ = Op("select")
 

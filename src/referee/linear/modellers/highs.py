@@ -2,7 +2,6 @@
 
 from typing import Any, Final
 
-from referee.judge.linear.held.values import FLOAT_DIGITS, printed, vector, with_gap
 from referee.linear.answer import Answer, Status
 from referee.linear.answers import highs
 from referee.linear.formats.builder import add_product
@@ -12,6 +11,7 @@ from referee.linear.matrices import (
     number,
     upper_limit,
 )
+from referee.linear.modellers.values import FLOAT_DIGITS, printed, vector, with_gap
 from referee.linear.problem import Problem, Row
 from referee.verdict import UsageError
 

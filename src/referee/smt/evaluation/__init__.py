@@ -1,0 +1,1 @@
+"""Gives terms their values under a model."""

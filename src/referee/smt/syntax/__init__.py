@@ -1,0 +1,1 @@
+"""Reads and prints SMT-LIB: tokens, sorts, terms, scripts and transcripts."""
