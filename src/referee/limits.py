@@ -4,6 +4,7 @@ This module is never compiled: Python handles Ctrl-C only in interpreted code, a
 loops get there by calling `Deadline.check`.
 """
 
+import gc
 from math import inf
 from time import monotonic
 from typing import NamedTuple
@@ -60,3 +61,11 @@ def claim_at_limit(name: str, limit: TimeLimit | MemoryError, query: int | None 
     if isinstance(limit, MemoryError):
         return Claim(name, Reason.MEMORY_LIMIT, "the memory ran out", query=query)
     return Claim(name, Reason.TIME_LIMIT, str(limit), query=query)
+
+
+def collect_rarely() -> None:
+    """For our own processes only: the library leaves its host's collector alone.
+
+    Judging allocates millions of objects and no garbage, so frequent collections triple its time.
+    """
+    gc.set_threshold(5_000_000, 1000)

@@ -5,7 +5,7 @@ The classes are written out, because importing `dataclasses` costs more than a s
 
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
-from typing import Any, Final, NamedTuple, NoReturn, Self, assert_never
+from typing import Any, Final, Literal, NamedTuple, NoReturn, Self, TypeAlias, assert_never
 
 JSON_FORMAT: Final = 1
 
@@ -22,6 +22,8 @@ class Reason(StrEnum):
     INVALID_MODEL = "invalid-model"
     ILL_FORMED_MODEL = "ill-formed-model"
     WRONG_VALUE = "wrong-value"
+    WRONG_CORE = "wrong-core"
+    BETTER_MODEL = "better-model"
     MODEL_EXISTS = "model-exists"
     PROVEN_UNSAT = "proven-unsat"
     VIOLATED_CONSTRAINT = "violated-constraint"
@@ -40,6 +42,8 @@ class Reason(StrEnum):
     NO_CLAIM = "no-claim"
     REFERENCE_AGREES = "reference-agrees"
     PRINTED_PRECISION = "printed-precision"
+    ROUNDED_DATA = "rounded-data"
+    NOT_CONVEX = "not-convex"
     AMBIGUOUS_CONVENTION = "ambiguous-convention"
     FAULT_SURVIVED = "fault-survived"
     UNSUPPORTED = "unsupported"
@@ -50,6 +54,7 @@ class Reason(StrEnum):
     SOLVER_TIMEOUT = "solver-timeout"
     SOLVER_MEMORY = "solver-memory"
     SOLVER_UNKNOWN = "solver-unknown"
+    SOLVER_UNSUPPORTED = "solver-unsupported"
     VALIDATOR_TIMEOUT = "validator-timeout"
     VALIDATOR_MEMORY = "validator-memory"
     VALIDATOR_CRASH = "validator-crash"
@@ -70,11 +75,17 @@ class Reason(StrEnum):
         return self in _DEFECTS
 
 
+VERIFIED: Final = Outcome.VERIFIED
+Grounds: TypeAlias = Reason | Literal[Outcome.VERIFIED]
+"""What a check concludes. It excludes None, so a forgotten reason is a type error, not a pass."""
+
 # Each reason that refutes, with its headline.
 _REFUTATIONS: Final = {
     Reason.INVALID_MODEL: "the model does not satisfy the problem",
     Reason.ILL_FORMED_MODEL: "the model is ill-formed",
-    Reason.WRONG_VALUE: "a printed value contradicts the printed model",
+    Reason.WRONG_VALUE: "a printed value is wrong",
+    Reason.WRONG_CORE: "the printed core is not an unsatisfiable part of the problem",
+    Reason.BETTER_MODEL: "the model satisfies the problem, but it is not optimal",
     Reason.MODEL_EXISTS: "the problem is satisfiable",
     Reason.PROVEN_UNSAT: "the problem is unsatisfiable",
     Reason.VIOLATED_CONSTRAINT: "the answer is not feasible",
@@ -110,25 +121,29 @@ class Artifact(NamedTuple):
 class Claim:
     """One thing that an answer asserts, and what became of it.
 
-    No reason means verified. `summary` is one line for a person and `details` are the lines
-    below it. `facts` is the same evidence as JSON data, with exact numbers as strings.
+    It is made with `Outcome.VERIFIED`, or with the reason why not. `summary` is one line for a
+    person and `details` are the lines below it. `facts` is the same evidence as JSON data, with
+    exact numbers as strings. `scope` is a phrase for the headline that limits or sizes the result.
     """
 
-    __slots__ = ("artifact", "claim", "details", "facts", "query", "reason", "summary")
+    __slots__ = ("artifact", "claim", "details", "facts", "query", "reason", "scope", "summary")
 
     def __init__(
         self,
         claim: str,
-        reason: Reason | None,
+        reason: Grounds,
         summary: str,
         *,
         details: Iterable[str] = (),
         facts: Mapping[str, Any] | None = None,
         artifact: Artifact | None = None,
         query: int | None = None,
+        scope: str = "",
     ) -> None:
         self.claim = claim
-        self.reason = reason
+        # Callers outside this package may also say verified with None, as they always could.
+        self.reason: Reason | None = None if reason is VERIFIED else reason
+        self.scope = scope
         self.summary = summary
         self.details = tuple(details)
         self.facts = dict(facts or {})
@@ -138,6 +153,10 @@ class Claim:
     @property
     def outcome(self) -> Outcome:
         return Outcome.VERIFIED if self.reason is None else self.reason.outcome
+
+    @property
+    def grounds(self) -> Grounds:
+        return VERIFIED if self.reason is None else self.reason
 
     @property
     def evidence(self) -> dict[str, Any]:
@@ -162,11 +181,12 @@ class Claim:
 class Verdict:
     """The judgement of a whole answer.
 
-    `answer` is the status that the solver gave, `not_checked` names the claims that were left
-    out on request, and `warnings` say how the files were read.
+    `answer` is the status that the solver gave, `not_checked` names the parts of the answer
+    that were not judged, and `warnings` say how the files were read. `scope` is a phrase for the
+    headline where the answer claims less than a reader may expect.
     """
 
-    __slots__ = ("answer", "claims", "not_checked", "warnings")
+    __slots__ = ("answer", "claims", "not_checked", "scope", "warnings")
 
     def __init__(
         self,
@@ -175,7 +195,9 @@ class Verdict:
         answer: str = "",
         not_checked: Iterable[str] = (),
         warnings: Iterable[str] = (),
+        scope: str = "",
     ) -> None:
+        self.scope = scope
         self.claims = tuple(claims)
         self.answer = answer
         self.not_checked = tuple(not_checked)
@@ -208,10 +230,17 @@ class Verdict:
         if self.not_checked:
             nouns = " and ".join(_CLAIM_NOUNS.get(name, name) for name in self.not_checked)
             headline += f" ({nouns} not checked)"
-        reason = self.reason
+        return f"{headline}  {self.gist}" if self.gist else headline
+
+    @property
+    def gist(self) -> str:
+        """What the headline says after the outcome: the cause, and how much was established."""
+        reason, decisive = self.reason, self.decisive
         if reason is None:
-            return headline
-        return f"{headline}  {_REFUTATIONS.get(reason, reason)}"
+            phrases = [self.scope, *(claim.scope for claim in self.claims)]
+        else:
+            phrases = [_REFUTATIONS.get(reason, reason), "" if decisive is None else decisive.scope]
+        return "; ".join(dict.fromkeys(filter(None, phrases)))
 
     def require(self) -> Self:
         """Return this verdict if it is verified; raise `Refuted` or `Undecided` if not."""
@@ -230,6 +259,7 @@ class Verdict:
             "format": JSON_FORMAT,
             "verdict": self.outcome,
             "reason": self.reason,
+            "headline": self.headline,
             "answer": self.answer,
             "not_checked": list(self.not_checked),
             "warnings": list(self.warnings),

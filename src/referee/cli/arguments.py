@@ -42,6 +42,16 @@ def add_time_limit(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_cores(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--jobs",
+        type=positive_integer,
+        default=1,
+        metavar="N",
+        help="cores for the search through a MILP (default: 1)",
+    )
+
+
 def add_judging(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--no-prove",

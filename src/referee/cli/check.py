@@ -7,9 +7,9 @@ import sys
 
 from referee.cli import arguments
 from referee.cli.output import print_verdict, progress_line, write_text
-from referee.judge.check import RARE_COLLECTIONS, judge, judge_files
+from referee.judge.check import judge, judge_files
 from referee.judge.options import Options
-from referee.limits import Deadline
+from referee.limits import Deadline, collect_rarely
 from referee.source import Source
 from referee.verdict import Outcome, Verdict
 
@@ -23,8 +23,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="STATUS",
         help="the status to judge where the answer prints none, such as optimal",
     )
+    parser.add_argument(
+        "--column", metavar="NAME", help="the heading or number of a table's column with the plan"
+    )
     arguments.add_judging(parser)
     arguments.add_time_limit(parser)
+    arguments.add_cores(parser)
     parser.add_argument("--hints", metavar="FILE", help="quantifier instances that prove unsat")
     parser.add_argument("--certificate", metavar="OUT", help="save the evidence to this file")
     parser.add_argument("--html", metavar="FILE", help="write the verdict as one page to pass on")
@@ -36,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
     arguments.require_distinct(
         [args.problem, args.answer, args.hints], [args.certificate, args.html]
     )
-    gc.set_threshold(*RARE_COLLECTIONS)
+    collect_rarely()
     limits = arguments.limits_of(args)
     with progress_line() as progress:
         options = Options(
@@ -48,6 +52,8 @@ def run(args: argparse.Namespace) -> int:
             limits=limits,
             deadline=Deadline(args.time_limit),
             progress=progress,
+            column=args.column,
+            jobs=args.jobs,
         )
         if args.html is None:
             verdict = judge_files(args.problem, args.answer, options)

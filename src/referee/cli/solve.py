@@ -1,7 +1,6 @@
 """Solve an LP, MILP or SMT problem exactly, and check the proof before printing the result."""
 
 import argparse
-import gc
 import sys
 
 from referee.cli import arguments
@@ -9,7 +8,7 @@ from referee.cli.output import Exit, print_json, printable, progress_line, write
 from referee.judge.options import DEFAULT_SEARCH_SECONDS, Options
 from referee.judge.solution import Solution, Unfinished
 from referee.judge.solve import solve_source
-from referee.limits import Deadline
+from referee.limits import Deadline, collect_rarely
 from referee.source import Source
 from referee.verdict import Undecided, UsageError
 
@@ -21,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="an MPS, LP or SMT-LIB file, or - to answer SMT-LIB commands as they arrive",
     )
     arguments.add_time_limit(parser)
+    arguments.add_cores(parser)
     parser.add_argument("--certificate", metavar="OUT", help="save the proof to this file")
     arguments.add_json(parser)
     arguments.add_limits(parser)
@@ -30,12 +30,11 @@ def run(args: argparse.Namespace) -> int:
     arguments.require_distinct([args.problem], [args.certificate])
     if args.problem == "-":
         return _answer_commands(args)
-    # A search builds millions of objects that it keeps; frequent collections only rescan them.
-    gc.set_threshold(2_000_000)
+    collect_rarely()
     limits, deadline = arguments.limits_of(args), Deadline(args.time_limit)
     try:
         with progress_line() as progress:
-            options = Options(limits=limits, deadline=deadline, progress=progress)
+            options = Options(limits=limits, deadline=deadline, progress=progress, jobs=args.jobs)
             solution = solve_source(Source.of(args.problem, limits, deadline), options)
     except Unfinished as error:
         solution = error.so_far

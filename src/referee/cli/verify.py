@@ -1,11 +1,11 @@
 """Replay a certificate, with no solver. Given PROBLEM, confirm that it is about that problem."""
 
 import argparse
-import gc
 
 from referee.cli import arguments
 from referee.cli.output import print_verdict
 from referee.judge.verify import verify
+from referee.limits import collect_rarely
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,8 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    # Replaying makes no cycles, so collections would only rescan what it keeps.
-    gc.set_threshold(2_000_000)
+    collect_rarely()
     limits = arguments.limits_of(args)
     verdict = verify(args.problem, args.certificate, time_limit=args.time_limit, limits=limits)
     return print_verdict(verdict, args.json)

@@ -6,7 +6,7 @@ from copy import deepcopy
 from random import Random
 from typing import Any, Final, NamedTuple
 
-from referee.verdict import Claim, Reason, UsageError, Verdict
+from referee.verdict import VERIFIED, Claim, Reason, UsageError, Verdict
 
 Calculation = Callable[[Any], Any]
 Test = Callable[[Any, Any], object]
@@ -43,7 +43,7 @@ def crosscheck(
         return Verdict([dispute.claim(seed)])
     agreement = Claim(
         "agreement",
-        None,
+        VERIFIED,
         f"{_name(subject)} agreed with {_name(oracle)} on {tried:,} of {tried:,} inputs, "
         f"seed {seed}, from {_shown(inputs)}",
         facts={"inputs": tried, "seed": seed},
@@ -130,7 +130,7 @@ class _Search:
             summary = f"{name} survived {tried:,} inputs, so they are too weak to tell"
             return Claim("planted", Reason.FAULT_SURVIVED, summary, facts=facts)
         summary = f"{name} was caught by input {tried:,}, {_shown(dispute.input)}"
-        return Claim("planted", None, summary, facts=facts)
+        return Claim("planted", VERIFIED, summary, facts=facts)
 
     def _dispute(self, subject: Calculation, value: Any) -> _Dispute | None:
         results = []

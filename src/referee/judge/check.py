@@ -1,8 +1,7 @@
 """`referee.check`: judge an answer of either family."""
 
-import gc
 import os
-from typing import TYPE_CHECKING, Final, assert_never
+from typing import TYPE_CHECKING, assert_never
 
 from referee.judge.options import Family, Options, family_of
 from referee.limits import DEFAULT_LIMITS, Deadline, Limits, TimeLimit, claim_at_limit
@@ -11,9 +10,6 @@ from referee.verdict import UsageError, Verdict
 
 if TYPE_CHECKING:
     from fractions import Fraction
-
-RARE_COLLECTIONS: Final = (5_000_000, 1000)
-"""Reading allocates millions of objects and no garbage; frequent collections triple its time."""
 
 
 def check(
@@ -27,6 +23,8 @@ def check(
     gap: "float | str | Fraction | None" = None,
     hints: str | os.PathLike[str] | None = None,
     limits: Limits = DEFAULT_LIMITS,
+    column: str | None = None,
+    jobs: int = 1,
 ) -> Verdict:
     """Judge what a solver said about a problem.
 
@@ -43,6 +41,8 @@ def check(
         gap=None if gap is None else str(gap),
         hints=None if hints is None else Source.of(hints, limits),
         limits=limits,
+        column=column,
+        jobs=jobs,
         deadline=Deadline(time_limit),
     )
     if not isinstance(problem, str | os.PathLike):
@@ -66,8 +66,6 @@ def judge_files(
 
 def judge(problem: Source, answer: Source, options: Options) -> Verdict:
     """The verdict on `answer`. Each family keeps the claims that it judged before a limit."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(*RARE_COLLECTIONS)
     try:
         match family_of(problem):
             case Family.SMT:
@@ -82,5 +80,3 @@ def judge(problem: Source, answer: Source, options: Options) -> Verdict:
                 assert_never(unexpected)
     except (TimeLimit, MemoryError) as limit:
         return Verdict([claim_at_limit("answer", limit)])
-    finally:
-        gc.set_threshold(*thresholds)

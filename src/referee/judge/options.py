@@ -28,6 +28,10 @@ class Options(NamedTuple):
     """Limits each search for evidence. Without it that is `deadline`, or else ten seconds."""
     progress: Callable[[str], None] | None = None
     """Receives a line about a long search now and then."""
+    column: str | None = None
+    """The heading, or the number from 1, of the column of a table that holds the plan."""
+    jobs: int = 1
+    """How many cores a search may use."""
 
     def search_deadline(self) -> Deadline:
         """The end of a search that starts now."""

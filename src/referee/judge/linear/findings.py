@@ -10,7 +10,7 @@ from referee.linear.numbers import exact_text, short_text
 from referee.linear.point import objective_value
 from referee.linear.problem import Problem
 from referee.linear.write import solution_text
-from referee.verdict import Artifact, Claim, Reason
+from referee.verdict import Artifact, Claim, Grounds, Reason
 
 _SHOWN: Final = 6
 
@@ -68,7 +68,7 @@ def by_point(
 
 def by_certificate(
     name: str,
-    reason: Reason | None,
+    reason: Grounds,
     summary: str,
     problem: Problem,
     proof: Proof,

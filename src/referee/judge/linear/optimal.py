@@ -20,7 +20,7 @@ from referee.linear.answer import Answer, Printed, Vector
 from referee.linear.numbers import nearest_integer, short_text
 from referee.linear.point import is_feasible, objective_radius, objective_value, violations
 from referee.linear.problem import ONE, ZERO, Problem
-from referee.verdict import Claim, Reason
+from referee.verdict import VERIFIED, Claim, Reason
 
 _NAME: Final = "optimal"
 _HALF: Final = mpq(1, 2)
@@ -149,7 +149,7 @@ class Optimality:
         if self._sign * (self._value - facts.value) > noise:
             notes = [*notes, f"inside the allowed gap, {self._improvement(facts.point)}"]
         data = numbers(gap=gap, allowed_gap=self._gap)
-        return by_certificate(_NAME, None, summary, self._problem, proof, notes, data)
+        return by_certificate(_NAME, VERIFIED, summary, self._problem, proof, notes, data)
 
     def _improvement(self, point: list[mpq]) -> str:
         value = objective_value(self._problem, point)

@@ -10,7 +10,7 @@ from referee.linear.numbers import decimal_text, exact_text, scaled, short_text
 from referee.linear.point import assess, assess_objective, objective_radius
 from referee.linear.problem import Problem
 from referee.linear.violation import Violation
-from referee.verdict import Claim, Reason
+from referee.verdict import VERIFIED, Claim, Reason
 
 _SHOWN: Final = 5
 _IN_FACTS: Final = 100
@@ -45,10 +45,10 @@ def _feasible(problem: Problem, tolerance: mpq, forgiven: Violation | None) -> C
     size = f"{_counted(len(problem.rows), 'row')} and {_counted(len(problem.columns), 'column')}"
     facts = {"tolerance": exact_text(tolerance), "exact": forgiven is None, "violations": []}
     if forgiven is None:
-        return Claim("feasible", None, f"{size} hold exactly", facts=facts)
+        return Claim("feasible", VERIFIED, f"{size} hold exactly", facts=facts)
     return Claim(
         "feasible",
-        None,
+        VERIFIED,
         f"{size} hold within {short_text(tolerance)}; "
         f"the worst is {forgiven.name}, {forgiven.size()}",
         facts=facts | {"worst": forgiven.to_json()},
@@ -61,7 +61,7 @@ def judge_objective(
     value, holds = assess_objective(problem, point.values, printed.value, tolerance)
     facts = {"printed": exact_text(printed.value), "value": exact_text(value)}
     if holds:
-        return Claim("objective", None, short_text(value), facts=facts)
+        return Claim("objective", VERIFIED, short_text(value), facts=facts)
     miss = abs(value - printed.value)
     digits = 10 if short_text(value) != short_text(printed.value) else 25
     summary = (

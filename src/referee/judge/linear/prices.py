@@ -18,7 +18,7 @@ from referee.linear.answer import Printed, Vector
 from referee.linear.numbers import short_text
 from referee.linear.point import objective_value
 from referee.linear.problem import ONE, ZERO, Column, Problem, Row
-from referee.verdict import Claim, Reason
+from referee.verdict import VERIFIED, Claim, Reason
 
 _NAME: Final = "prices"
 _SHOWN: Final = 3
@@ -94,7 +94,7 @@ def judge_prices(
     summary = f"their signs are right, and they imply the bound {short_text(bound)}"
     if neglected:
         summary = f"within the tolerance, {summary}"
-    return Claim(_NAME, None, summary, facts=facts)
+    return Claim(_NAME, VERIFIED, summary, facts=facts)
 
 
 def _rows(problem: Problem, point: Vector, duals: Vector, tolerance: mpq) -> Iterator[_Priced]:

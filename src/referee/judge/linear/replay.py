@@ -5,7 +5,7 @@ from referee.linear.problem import Problem
 from referee.linear.vipr.checker import Certified, check_certificate
 from referee.linear.vipr.rules import InvalidCertificate
 from referee.source import Source
-from referee.verdict import Claim, Reason, Verdict
+from referee.verdict import VERIFIED, Claim, Reason, Verdict
 
 _NAME = "certificate"
 
@@ -25,7 +25,7 @@ def replay(problem: Problem | None, certificate: Source) -> Verdict:
     numbers = {"objective": facts.value, "bound": facts.bound}
     claim = Claim(
         _NAME,
-        None,
+        VERIFIED,
         summary,
         details=[f"{facts.steps:,} step{'s' * (facts.steps != 1)}, {subject}"],
         facts={

@@ -17,7 +17,7 @@ from referee.linear.numbers import short_text, to_exact
 from referee.linear.point import DEFAULT_TOLERANCE, is_feasible, objective_value
 from referee.linear.problem import Problem
 from referee.provers.linear.cases import improving_points
-from referee.verdict import Claim, Reason, Undecided
+from referee.verdict import VERIFIED, Claim, Grounds, Reason, Undecided
 
 _LP_GAP: Final = mpq(1, 100_000)
 _MILP_GAP: Final = mpq(1, 10_000)
@@ -102,14 +102,14 @@ def _no_optimum(problem: Problem, status: Status, options: Options) -> Claim:
     proof = prove(problem, options, lambda best: inf if needs_point and best is None else -inf)
     facts = proof.facts
     if facts.infeasible:
-        reason = None if needs_point else Reason.PROVEN_INFEASIBLE
+        reason: Grounds = VERIFIED if needs_point else Reason.PROVEN_INFEASIBLE
         return by_certificate(status, reason, why_infeasible(problem, proof), problem, proof)
     if facts.point is not None and status is Status.INFEASIBLE:
         return _feasible_point(problem, facts.point, _what_is_true(proof))
     if facts.point is not None and facts.ray is not None:
         summary = f"a feasible point improves for ever along {assignments(problem, facts.ray)}"
         details = [f"the point: {assignments(problem, facts.point)}"]
-        return by_certificate(status, None, summary, problem, proof, details)
+        return by_certificate(status, VERIFIED, summary, problem, proof, details)
     if facts.bound is not None and (facts.point is not None or not needs_point):
         summary = f"no point is better than {short_text(facts.bound)}"
         details = [] if facts.point is None else [_reaches(problem, facts.point)]

@@ -34,7 +34,9 @@ def judge_answer(problem: Source, answer: Source, options: Options) -> Verdict:
         claims.append(claim_at_limit(_claim_name(responses, reached), limit, reached + 1))
     except Undecided as undecided:
         name = _claim_name(responses, reached)
-        claims.append(Claim(name, undecided.reason, str(undecided), query=reached + 1))
+        claims.append(
+            Claim(name, undecided.reason or Reason.NO_EVIDENCE, str(undecided), query=reached + 1)
+        )
     else:
         _refuse_mismatch(script, transcript, responses, claims)
     return Verdict(

@@ -8,7 +8,7 @@ from referee.smt.evaluation.values import Open
 from referee.smt.syntax.scopes import Assertion
 from referee.smt.syntax.terms import Function, Variable
 from referee.smt.theories.core import AND
-from referee.verdict import Claim, Reason, Undecided
+from referee.verdict import VERIFIED, Claim, Reason, Undecided
 
 
 def judge_assertions(assertions: list[Assertion], evaluator: Evaluator) -> Claim:
@@ -22,7 +22,11 @@ def judge_assertions(assertions: list[Assertion], evaluator: Evaluator) -> Claim
         except Undecided as undecided:
             # A later assertion may still be false.
             if stopped is None:
-                stopped = _claim(assertion, undecided.reason, f"is not decided: {undecided}")
+                stopped = _claim(
+                    assertion,
+                    undecided.reason or Reason.NO_EVIDENCE,
+                    f"is not decided: {undecided}",
+                )
             continue
         if value is False:
             return _false(assertion, evaluator)
@@ -35,7 +39,7 @@ def judge_assertions(assertions: list[Assertion], evaluator: Evaluator) -> Claim
         return claim
     count = len(assertions)
     summary = "the assertion is true" if count == 1 else f"all {count:,} assertions are true"
-    return Claim("model", None, f"{summary} under the model", facts={"assertions": count})
+    return Claim("model", VERIFIED, f"{summary} under the model", facts={"assertions": count})
 
 
 def _by_cases(unsettled: list[tuple[Assertion, Open]], evaluator: Evaluator) -> Claim | None:
@@ -88,7 +92,7 @@ def _open(assertion: Assertion, cause: Open) -> Claim:
     return _claim(assertion, Reason.PARTIAL_MODEL, f"depends on {term}, {why}", term=term)
 
 
-def _claim(assertion: Assertion, reason: Reason | None, text: str, **facts: Any) -> Claim:
+def _claim(assertion: Assertion, reason: Reason, text: str, **facts: Any) -> Claim:
     line, name = assertion.line, assertion.name
     subject = f"the assertion {name} on line {line}" if name else f"the assertion on line {line}"
     named = {"name": name} if name else {}

@@ -133,7 +133,7 @@ def _evaluate(query: Query, model: Model, printed: list[PrintedValue], options: 
     except TimeLimit:
         raise
     except Undecided as undecided:
-        claim = Claim("model", undecided.reason, str(undecided))
+        claim = Claim("model", undecided.reason or Reason.NO_EVIDENCE, str(undecided))
     if doubtful is None or claim.outcome is Outcome.REFUTED:
         return claim
     summary = f"the recursive definition of {doubtful.name} is not shown to terminate"

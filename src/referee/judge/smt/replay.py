@@ -15,7 +15,7 @@ from referee.smt.refutation.rules import InvalidCertificate
 from referee.smt.syntax.scopes import Query
 from referee.smt.syntax.script import Script
 from referee.source import Source
-from referee.verdict import Claim, Reason, UsageError, Verdict
+from referee.verdict import VERIFIED, Claim, Reason, UsageError, Verdict
 
 _NAME = "certificate"
 
@@ -76,4 +76,4 @@ def describe(name: str, query: Query, refutation: Refutation) -> Claim:
         unnamed = [f"and {used - len(names):,} without a name"] if 0 < len(names) < used else []
         details.append(" ".join(["core:", *(names or ["no named assertion"]), *unnamed]))
         facts["core"] = names
-    return Claim(name, None, summary, details=details, facts=facts, query=query.number)
+    return Claim(name, VERIFIED, summary, details=details, facts=facts, query=query.number)

@@ -12,7 +12,7 @@ from typing import Final
 
 from referee.solvers.answer import excerpt
 from referee.solvers.process import Execution
-from referee.verdict import Reason
+from referee.verdict import VERIFIED, Grounds, Reason
 
 _BY_ERROR: Final = {
     "bad-model": (Reason.INVALID_MODEL, "finds an assertion false under the model"),
@@ -27,7 +27,7 @@ _STYLE: Final = "--report-style=minimal"
 
 def validate(
     problem: str, model: str, folder: Path, call: Callable[[Sequence[str]], Execution]
-) -> tuple[Reason | None, str]:
+) -> tuple[Grounds, str]:
     problem_file, response_file = folder / "problem.smt2", folder / "response.rsmt2"
     problem_file.write_text(problem, "utf-8", "surrogateescape")
     response_file.write_text(f"sat\n{model}\n", "utf-8", "surrogateescape")
@@ -35,7 +35,7 @@ def validate(
     output = execution.stdout + execution.stderr
     error = re.search(r"\b[EF]:([\w-]+)", output)
     if error is None and execution.status == 0:
-        return None, "finds every assertion true under the model"
+        return VERIFIED, "finds every assertion true under the model"
     if error is not None and error[1] in _BY_ERROR:
         reason, summary = _BY_ERROR[error[1]]
         return reason, f"{summary} ({error[0]})"

@@ -13,7 +13,7 @@ from referee.solvers.child.framing import head, items, tokens
 from referee.solvers.context import assumptions, parts
 from referee.solvers.process import Execution
 from referee.solvers.script import QUERIES, Command, commands
-from referee.verdict import Reason
+from referee.verdict import VERIFIED, Grounds, Reason
 
 _SYMBOLS: Final = ("declare-fun", "declare-const")
 _SORTS: Final = ("declare-sort", "define-sort", "declare-datatype", "declare-datatypes")
@@ -27,7 +27,7 @@ class _Unsupported(Exception):
 
 def validate(
     problem: str, model: str, call: Callable[[Sequence[str], str], Execution]
-) -> tuple[Reason | None, str]:
+) -> tuple[Grounds, str]:
     try:
         script = _substituted(list(commands(problem)), _entries(model))
     except _Unsupported as cause:
@@ -41,7 +41,7 @@ def validate(
         return Reason.VALIDATOR_TIMEOUT, "reached its own time limit"
     match responses if execution.status == 0 else None:
         case ["unsat", "sat"]:
-            return None, "finds every assertion true under the model"
+            return VERIFIED, "finds every assertion true under the model"
         case ["sat", "unsat"]:
             return Reason.INVALID_MODEL, "finds the assertions false under the model"
         case ["sat", "sat"]:
