@@ -1,12 +1,12 @@
 """`referee.check`: judge an answer of either family."""
 
 import os
-from typing import TYPE_CHECKING, assert_never
+from typing import TYPE_CHECKING, Any, assert_never
 
 from referee.judge.options import Family, Options, family_of
 from referee.limits import DEFAULT_LIMITS, Deadline, Limits, TimeLimit, claim_at_limit
 from referee.source import Source
-from referee.verdict import UsageError, Verdict
+from referee.verdict import Verdict
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -34,24 +34,42 @@ def check(
     claims that need a search. Without `time_limit`, that search gets 10 seconds and reading and
     evaluation take what they need. Unreadable input raises `InputError`.
     """
-    options = Options(
-        prove=prove,
+    options = options_of(
         claim=claim,
+        prove=prove,
+        time_limit=time_limit,
+        tolerance=tolerance,
+        gap=gap,
+        hints=hints,
+        limits=limits,
+        column=column,
+        jobs=jobs,
+    )
+    if isinstance(problem, str | os.PathLike) and isinstance(answer, str | os.PathLike):
+        return judge_files(problem, answer, options)
+    from referee.judge.linear.objects import judge_objects
+
+    return judge_objects(problem, answer, options)
+
+
+def options_of(
+    *,
+    time_limit: float | None = None,
+    tolerance: "float | str | Fraction | None" = None,
+    gap: "float | str | Fraction | None" = None,
+    hints: str | os.PathLike[str] | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    **plain: Any,
+) -> Options:
+    """The options that the API's keywords ask for. The time limit runs from now."""
+    return Options(
         tolerance=None if tolerance is None else str(tolerance),
         gap=None if gap is None else str(gap),
         hints=None if hints is None else Source.of(hints, limits),
         limits=limits,
-        column=column,
-        jobs=jobs,
         deadline=Deadline(time_limit),
+        **plain,
     )
-    if not isinstance(problem, str | os.PathLike):
-        from referee.judge.linear.objects import judge_objects
-
-        return judge_objects(problem, answer, options)
-    if not isinstance(answer, str | os.PathLike):
-        raise UsageError("a problem file needs the path of the solver's answer")
-    return judge_files(problem, answer, options)
 
 
 def judge_files(

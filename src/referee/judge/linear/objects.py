@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 
 from referee.judge.linear.answer import judge_parsed
-from referee.judge.options import Options
+from referee.judge.options import Family, Options, family_of
 from referee.linear.answer import Answer
 from referee.linear.conventions import Corner
 from referee.linear.formats.builder import INFINITY
@@ -16,17 +16,31 @@ from referee.linear.modellers.pulp import from_pulp
 from referee.linear.modellers.scipy import from_scipy
 from referee.linear.modellers.values import vector
 from referee.linear.problem import Column, Problem, Row
-from referee.linear.read import read_answer
+from referee.linear.read import read_answer, read_problem
 from referee.source import Source
 from referee.verdict import UsageError, Verdict
 
 
 def judge_objects(problem: object, answer: object, options: Options) -> Verdict:
+    parsed, said = linear_input(problem, answer, options)
+    return judge_parsed(parsed, said or Answer(), options)
+
+
+def linear_input(
+    problem: object, answer: object, options: Options
+) -> tuple[Problem, Answer | None]:
+    """Whatever the API takes as a linear problem, and the answer that is given or that it holds."""
+    if isinstance(problem, str | os.PathLike):
+        problem = Source.of(problem, options.limits, options.deadline)
+    if isinstance(problem, Source):
+        if family_of(problem) is not Family.LINEAR:
+            raise UsageError("an SMT problem needs the path of the solver's answer")
+        problem = read_problem(problem)
     if isinstance(problem, Problem):
-        return judge_parsed(problem, _given_answer(problem, answer, options), options)
+        return problem, None if answer is None else _given_answer(problem, answer, options)
     parsed, said = _from_solved(problem, answer)
     _open_huge_limits(parsed)
-    return judge_parsed(parsed, said, options)
+    return parsed, said
 
 
 def _from_solved(problem: object, answer: object) -> tuple[Problem, Answer]:
@@ -57,8 +71,8 @@ def _open_huge_limits(problem: Problem) -> None:
 
 def _given_answer(problem: Problem, answer: object, options: Options) -> Answer:
     """A file, or values by name or in order. With none, only `claim` says anything."""
-    if answer is None:
-        return Answer()
+    if isinstance(answer, Source):
+        return read_answer(answer, problem)
     if isinstance(answer, str | os.PathLike):
         return read_answer(Source.of(answer, options.limits, options.deadline), problem)
     if not hasattr(answer, "items"):
