@@ -1,11 +1,14 @@
 """A linear or mixed-integer problem, with exact numbers. None is an infinite bound or side."""
 
-from typing import Final
+from typing import TYPE_CHECKING, Final, Protocol
 
 from gmpy2 import mpq
 
 from referee.linear.conventions import Corner
 from referee.linear.packed import PackedMatrix
+
+if TYPE_CHECKING:
+    from referee.linear.answer import Printed, Vector
 
 ZERO: Final = mpq(0)
 ONE: Final = mpq(1)
@@ -129,6 +132,15 @@ class Sos:
         return Sos(self.name, self.kind, dict(self.weights), self.line)
 
 
+class Addition(Protocol):
+    """Columns that restate a general constraint, and that no answer lists. See `general`."""
+
+    @property
+    def first(self) -> int: ...
+
+    def values(self, point: "Vector") -> "list[Printed]": ...
+
+
 class Problem:
     """Minimise, or maximise, `constant + costs + products` over the columns."""
 
@@ -155,10 +167,18 @@ class Problem:
         """The names of the file's N rows other than the objective, which constrain nothing."""
         self.objective_place: int | None = None
         """How many rows an MPS file declares before the objective."""
+        self.additions: list[Addition] = []
+        self.later_objectives: list[str] = []
+        """The names of objectives of lower priority. A solver may give up some of the first
+        objective for them, so with any of these `optimal` is neither proved nor refuted."""
 
     def add_column(self, column: Column) -> int:
         self.columns.append(column)
         return len(self.columns) - 1
+
+    def own_columns(self) -> int:
+        """How many columns the user's model has. The added ones follow them."""
+        return self.additions[0].first if self.additions else len(self.columns)
 
     def has_integers(self) -> bool:
         return any(column.integer for column in self.columns)
@@ -173,6 +193,7 @@ class Problem:
             "indicators": any(row.indicator is not None for row in self.rows),
             "special ordered sets": bool(self.sos),
             "semi-continuous columns": any(column.semicontinuous for column in self.columns),
+            "several objectives": bool(self.later_objectives),
         }
         return [name for name, is_used in used.items() if is_used]
 
@@ -184,12 +205,15 @@ class Problem:
         twin.objective_name = self.objective_name
         twin.products = dict(self.products)
         twin.sos = [sos.copy() for sos in self.sos]
+        twin.additions = list(self.additions)
+        twin.later_objectives = list(self.later_objectives)
         return twin
 
     def with_columns(self, kept: list[int]) -> "Problem":
         """A copy with just these columns, in this order; the others are taken to be zero."""
         place = {old: new for new, old in enumerate(kept)}
         twin = self.copy()
+        twin.additions = []
         twin.columns = [twin.columns[old] for old in kept]
         twin.products = _moved_products(self.products, place)
         twin.rows = [row for row in twin.rows if _can_bind(row, place)]

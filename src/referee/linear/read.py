@@ -26,7 +26,8 @@ def read_problem(source: Source, departures: frozenset[Corner] = frozenset()) ->
     return problem
 
 
-def read_answer(source: Source, problem: Problem) -> Answer:
+def read_answer(source: Source, problem: Problem, column: str | None = None) -> Answer:
+    """`column` is the heading, or the number from 1, of the column of a table to read."""
     opening = list(islice(filter(None, map(str.strip, source.lines())), _OPENING_LINES))
     if not opening:
         raise source.error(1, "the file is empty")
