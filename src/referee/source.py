@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Iterator
 from importlib import import_module
-from typing import IO, Final, Self
+from typing import IO, Any, Final, Self
 
 from referee.limits import DEFAULT_LIMITS, NEVER, Deadline, Limits
 from referee.verdict import InputError
@@ -19,8 +19,8 @@ _MEASURE_FROM: Final = 1 << 25
 class Source:
     """Text with a name for messages, read within `limits` and by `deadline`.
 
-    Line ends arrive as "\\n" and a byte-order mark is dropped. Bytes that are not UTF-8 survive
-    as surrogates, so a name in another encoding still matches itself.
+    A byte-order mark is dropped. Bytes that are not UTF-8 survive as surrogates, so a name in
+    another encoding still matches itself.
     """
 
     def __init__(
@@ -61,12 +61,13 @@ class Source:
         return InputError(self.name, line, cause)
 
     def read(self) -> str:
-        return "".join(self._chunks())
+        """The text with its own line ends: in an SMT-LIB string they are characters."""
+        return "".join(self._chunks(newline=""))
 
     def blocks(self) -> Iterator[str]:
-        """The text in pieces that each end with a whole line."""
+        """The text in pieces that each end with a whole line. Every line end is "\\n"."""
         unfinished: list[str] = []
-        for chunk in self._chunks():
+        for chunk in self._chunks(newline=None):
             lines, newline, rest = chunk.rpartition("\n")
             if newline:
                 yield "".join([*unfinished, lines, newline])
@@ -80,10 +81,10 @@ class Source:
         for block in self.blocks():
             yield from block.removesuffix("\n").split("\n")
 
-    def _chunks(self) -> Iterator[str]:
+    def _chunks(self, newline: str | None) -> Iterator[str]:
         size = 0
         measured = self._text is not None or not os.path.isfile(self.name)
-        for chunk in self._decoded():
+        for chunk in self._decoded(newline):
             if size == 0 and "\0" in chunk:
                 raise self.error(
                     1, "not UTF-8 text: it is UTF-16, binary, or compressed without the suffix"
@@ -100,7 +101,7 @@ class Source:
             self._admit(os.path.getsize(self.name))
             return
         size = 0
-        for chunk in self._decoded():
+        for chunk in self._decoded(newline=""):
             size += len(chunk)
             self._admit(size)
 
@@ -115,9 +116,9 @@ class Source:
     def _decompressor(self) -> str | None:
         return _DECOMPRESSORS.get(os.path.splitext(self.name.lower())[1])
 
-    def _decoded(self) -> Iterator[str]:
+    def _decoded(self, newline: str | None) -> Iterator[str]:
         try:
-            with self._open() as stream:
+            with self._open(newline) as stream:
                 while chunk := stream.read(_BLOCK):
                     yield chunk
         except MemoryError:
@@ -127,12 +128,11 @@ class Source:
             cause = getattr(error, "strerror", None) or f"cannot be unpacked: {error}"
             raise self.error(None, cause) from error
 
-    def _open(self) -> IO[str]:
+    def _open(self, newline: str | None) -> IO[str]:
         if self._text is not None:
-            return io.StringIO(self._text.removeprefix("\ufeff"), newline=None)
+            return io.StringIO(self._text.removeprefix("\ufeff"), newline=newline)
+        decoding: dict[str, Any] = {"encoding": "utf-8-sig", "errors": "surrogateescape"}
         if self.name == "-":
-            return open(
-                sys.stdin.fileno(), encoding="utf-8-sig", errors="surrogateescape", closefd=False
-            )
+            return open(sys.stdin.fileno(), newline=newline, closefd=False, **decoding)
         opener = import_module(self._decompressor).open if self._decompressor else open
-        return opener(self.name, "rt", encoding="utf-8-sig", errors="surrogateescape")
+        return opener(self.name, "rt", newline=newline, **decoding)

@@ -1,7 +1,8 @@
 """Splits SMT-LIB text into tokens.
 
 A token is a string. A quoted symbol loses its bars where it is the same symbol without them,
-so equal names are equal strings, and every name can be printed as it is.
+so every name can be printed as it is. A bare `push` may be a command or the name `|push|`: only
+its position tells, so a token is a name only after `name_of`.
 """
 
 import re
@@ -24,7 +25,7 @@ _RESERVED: Final = frozenset(
 )
 _MARKS: Final = ['"', "|", ";"]
 # The same tokens one by one, for finding offsets. Compiling it takes longer than a small check.
-_TOKEN: Final = r'"[^"]*+(?:""[^"]*+)*+"|\|[^|]*+\||;[^\n]*+|["|()]|[^\s()";|]+'
+_TOKEN: Final = r'"[^"]*+(?:""[^"]*+)*+"|\|[^|]*+\||;[^\r\n]*+|["|()]|[^\s()";|]+'
 # cvc5 and CVC4 print the universe of a sort only in comments.
 _UNIVERSE_COMMENTS: Final = ("; cardinality of ", "; rep: ")
 
@@ -34,6 +35,15 @@ def symbol_for(name: str) -> str:
     simple = name and not name.strip(_SYMBOL_CHARACTERS) and name not in _RESERVED
     # Solvers read -1 as a number, although the standard makes it a symbol.
     return name if simple and not name.removeprefix("-")[:1].isdigit() else f"|{name}|"
+
+
+def name_of(token: str) -> str:
+    """The name that `token` spells, where the grammar has a symbol."""
+    return token if token[0] == "|" else symbol_for(token)
+
+
+def is_symbol(token: str) -> bool:
+    return token[0] not in '()":#0123456789'
 
 
 class Tokens:
@@ -54,6 +64,7 @@ class Tokens:
         self._index = 0
         self._start = 0
         self._stop = 0
+        self._counted = (0, first_line)
 
     def peek(self) -> str:
         while self._index >= len(self._window):
@@ -85,9 +96,9 @@ class Tokens:
 
     def symbol(self) -> str:
         token = self.take()
-        if token[0] in '()":#0123456789':
+        if not is_symbol(token):
             raise Malformed(f"expected a name but found {brief(token)}")
-        return token if token[0] == "|" else symbol_for(token)
+        return name_of(token)
 
     def expression(self) -> list[str]:
         """Take an atom or a whole list, as flat tokens."""
@@ -137,7 +148,11 @@ class Tokens:
             if self._is_token(match.group()):
                 offset = match.start()
                 remaining -= 1
-        return self._first_line + self.text.count("\n", 0, offset)
+        # Lines are mostly asked for in order, so counting goes on from the last one.
+        start, line = self._counted if self._counted[0] <= offset else (0, self._first_line)
+        feeds, returns, both = (self.text.count(end, start, offset) for end in ("\n", "\r", "\r\n"))
+        self._counted = (offset, line + feeds + returns - both)
+        return self._counted[1]
 
     def _is_token(self, piece: str) -> bool:
         return piece[0] != ";" or (self._universes and piece.startswith(_UNIVERSE_COMMENTS))
@@ -146,7 +161,7 @@ class Tokens:
         self._deadline.check()
         text = self.text
         stop = min(start + _WINDOW, len(text))
-        while stop < len(text) and text[stop] not in "( )\n\t":
+        while stop < len(text) and text[stop] not in "( )\n\r\t":
             stop += 1
         self._start, self._index, self._window = start, 0, []
         offset = start
@@ -166,7 +181,9 @@ class Tokens:
         text = self.text
         mark = text[begin]
         if mark == ";":
-            end = _find(text, "\n", begin, len(text))
+            end = begin
+            while end < len(text) and text[end] != "\n" and text[end] != "\r":
+                end += 1
         else:
             end = text.find(mark, begin + 1) + 1
             while end and mark == '"' and text[end : end + 1] == '"':

@@ -5,7 +5,7 @@ from typing import Any, Final
 from referee.limits import Limits
 from referee.smt.syntax.builtins import builtin, is_foreign
 from referee.smt.syntax.errors import IllFormed, Malformed, UnknownFunction, Unsupported
-from referee.smt.syntax.lexer import Tokens, brief, symbol_for
+from referee.smt.syntax.lexer import Tokens, brief, name_of, symbol_for
 from referee.smt.syntax.numbers import parse_decimal, quotient
 from referee.smt.syntax.operators import Builtin
 from referee.smt.syntax.scopes import Foreign, Scope, SymbolMeaning
@@ -216,7 +216,7 @@ class Names(SortReader):
         if name == "is":
             # z3 may follow the constructor's name with its rank.
             parts = tokens.rest_of_list()
-            constructor = parts[1] if parts[0] == "(" else parts[0]
+            constructor = name_of(parts[1] if parts[0] == "(" else parts[0])
             return tester_of(self._op_of(name, self.lookup(constructor) or Op(constructor)))
         op = builtin(name)
         if not isinstance(op, Builtin):

@@ -4,7 +4,7 @@ from typing import Final
 
 from referee.limits import Limits
 from referee.smt.syntax.errors import IllFormed, Malformed
-from referee.smt.syntax.lexer import Tokens, brief
+from referee.smt.syntax.lexer import Tokens, brief, is_symbol, name_of
 from referee.smt.syntax.names import ALGEBRAIC, Names
 from referee.smt.syntax.scopes import Scope
 from referee.smt.syntax.terms import Binder, Op, Term, abstraction, quantifier, variable
@@ -279,9 +279,10 @@ class _Match(_Form):
 
     def _read_pattern(self, subject: Term) -> None:
         parts = self.reader.tokens.expression()
-        names = parts if len(parts) == 1 else parts[1:-1]
-        if not names or "(" in names:
+        words = parts if len(parts) == 1 else parts[1:-1]
+        if not words or not all(is_symbol(word) for word in words):
             raise Malformed("a pattern is a name, or a constructor applied to names")
+        names = [word if word == "_" else name_of(word) for word in words]
         known = [each for each in constructors_of(subject.sort) if each.name == names[0]]
         if len(parts) == 1 and not (known and not known[0].domain):
             self.constructors.append(None)

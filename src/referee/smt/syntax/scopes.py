@@ -30,16 +30,22 @@ Declaration = SortSymbol | list[Datatype] | Function | list[Function]
 
 
 class Assertion:
-    def __init__(self, term: Term, name: str, tokens: Tokens, position: int) -> None:
+    def __init__(self, term: Term, name: str, tokens: Tokens, position: int, end: int = 0) -> None:
         self.term = term
         self.name = name
         """Its `:named` attribute, or the empty string."""
         self._tokens = tokens
         self._position = position
+        self._end = end or position
 
     @property
     def line(self) -> int:
         return self._tokens.line(self._position)
+
+    @property
+    def lines(self) -> tuple[int, int]:
+        """Its first line and its last."""
+        return self.line, self._tokens.line(self._end)
 
     @property
     def script_text(self) -> str:
