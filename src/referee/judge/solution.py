@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
+from math import inf
 from typing import TYPE_CHECKING, Any
 
-from referee.verdict import JSON_FORMAT, Artifact, Reason, Undecided
+from referee.verdict import JSON_FORMAT, Artifact, Outcome, Reason, Record, Undecided
 
 if TYPE_CHECKING:
     from gmpy2 import mpq
@@ -66,6 +67,24 @@ class Solution:
     def ray(self) -> dict[str, Fraction]:
         return self._table("ray")
 
+    @property
+    def columns(self) -> list[Record]:
+        """The name, value, reduced cost and ray of each column, for `pandas.DataFrame`."""
+        return self._records(self._values, "value", reduced_cost="reduced_costs", ray="ray")
+
+    @property
+    def rows(self) -> list[Record]:
+        """The name, slack and price of each row, for `pandas.DataFrame`."""
+        return self._records(self._tables.get("slacks", {}), "slack", price="prices")
+
+    def _records(self, first: "Mapping[str, mpq | str]", key: str, **titles: str) -> list[Record]:
+        tables = {key: first}
+        tables |= {k: self._tables[title] for k, title in titles.items() if title in self._tables}
+        return [
+            {"name": name, **{k: displayed(table.get(name)) for k, table in tables.items()}}
+            for name in first
+        ]
+
     def _table(self, title: str) -> dict[str, Fraction]:
         return {name: _fraction(value) for name, value in self._tables.get(title, {}).items()}
 
@@ -87,6 +106,16 @@ class Solution:
     def __repr__(self) -> str:
         return f"<Solution {' '.join(filter(None, [self.status, self._objective]))}>"
 
+    def _repr_html_(self) -> str:
+        from referee.verdict.notebook import page, records_html, text_html
+
+        outcome = Outcome.UNDECIDED if self.status == Outcome.UNDECIDED else Outcome.VERIFIED
+        headline, _, rest = str(self).partition("\n")
+        if not self._tables:
+            return page(headline, outcome, [text_html(rest.strip("\n"))], ())
+        tables = [records_html("column", self.columns), records_html("row", self.rows)]
+        return page(headline, outcome, tables, self.warnings)
+
 
 class Unfinished(Undecided):
     """A search that was cut short. `so_far` sets out what it proved, with status "undecided"."""
@@ -97,6 +126,16 @@ class Unfinished(Undecided):
 
     def __reduce__(self) -> tuple[type[Undecided], tuple[str, Reason | None]]:
         return Undecided, (str(self), self.reason)
+
+
+def displayed(value: "mpq | str | None") -> float | str | None:
+    """A cell of a record. A number past the range of floats is infinite."""
+    if value is None or isinstance(value, str):
+        return value
+    try:
+        return float(value)
+    except OverflowError:
+        return inf if value > 0 else -inf
 
 
 def _fraction(value: "mpq") -> Fraction:

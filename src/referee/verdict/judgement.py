@@ -1,107 +1,16 @@
-"""The vocabulary of both families: outcomes, reasons, claims, verdicts and errors.
+"""A verdict, and the claims that it is made of.
 
 The classes are written out, because importing `dataclasses` costs more than a small check.
 """
 
-from collections.abc import Iterable, Mapping
-from enum import StrEnum
-from typing import Any, Final, Literal, NamedTuple, NoReturn, Self, TypeAlias, assert_never
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Final, NoReturn, Self, assert_never
+
+from referee.verdict.attachments import Artifact, OnDemand, Record, Records
+from referee.verdict.errors import Refuted, Undecided
+from referee.verdict.reasons import REFUTATIONS, VERIFIED, Grounds, Outcome, Reason
 
 JSON_FORMAT: Final = 1
-
-
-class Outcome(StrEnum):
-    VERIFIED = "verified"
-    REFUTED = "refuted"
-    UNDECIDED = "undecided"
-
-
-class Reason(StrEnum):
-    """Why a claim is not verified."""
-
-    INVALID_MODEL = "invalid-model"
-    ILL_FORMED_MODEL = "ill-formed-model"
-    WRONG_VALUE = "wrong-value"
-    WRONG_CORE = "wrong-core"
-    BETTER_MODEL = "better-model"
-    MODEL_EXISTS = "model-exists"
-    PROVEN_UNSAT = "proven-unsat"
-    VIOLATED_CONSTRAINT = "violated-constraint"
-    WRONG_OBJECTIVE = "wrong-objective"
-    BETTER_POINT = "better-point"
-    FEASIBLE_POINT = "feasible-point"
-    TOLERANCE_LEAK = "tolerance-leak"
-    PROVEN_BOUNDED = "proven-bounded"
-    PROVEN_INFEASIBLE = "proven-infeasible"
-    WRONG_PRICES = "wrong-prices"
-    INVALID_CERTIFICATE = "invalid-certificate"
-    WRONG_RESULT = "wrong-result"
-
-    PARTIAL_MODEL = "partial-model"
-    NO_EVIDENCE = "no-evidence"
-    NO_CLAIM = "no-claim"
-    REFERENCE_AGREES = "reference-agrees"
-    PRINTED_PRECISION = "printed-precision"
-    ROUNDED_DATA = "rounded-data"
-    NOT_CONVEX = "not-convex"
-    AMBIGUOUS_CONVENTION = "ambiguous-convention"
-    FAULT_SURVIVED = "fault-survived"
-    UNSUPPORTED = "unsupported"
-    TIME_LIMIT = "time-limit"
-    MEMORY_LIMIT = "memory-limit"
-    STEP_LIMIT = "step-limit"
-
-    SOLVER_TIMEOUT = "solver-timeout"
-    SOLVER_MEMORY = "solver-memory"
-    SOLVER_UNKNOWN = "solver-unknown"
-    SOLVER_UNSUPPORTED = "solver-unsupported"
-    VALIDATOR_TIMEOUT = "validator-timeout"
-    VALIDATOR_MEMORY = "validator-memory"
-    VALIDATOR_CRASH = "validator-crash"
-    UNREADABLE_INPUT = "unreadable-input"
-
-    SOLVER_CRASH = "solver-crash"
-    PROTOCOL_ERROR = "protocol-error"
-    ANSWER_CHANGED = "answer-changed"
-    REFERENCE_DISAGREES = "reference-disagrees"
-
-    @property
-    def outcome(self) -> Outcome:
-        return Outcome.REFUTED if self in _REFUTATIONS else Outcome.UNDECIDED
-
-    @property
-    def is_defect(self) -> bool:
-        """Whether this undecided reason fails a run as a refutation does."""
-        return self in _DEFECTS
-
-
-VERIFIED: Final = Outcome.VERIFIED
-Grounds: TypeAlias = Reason | Literal[Outcome.VERIFIED]
-"""What a check concludes. It excludes None, so a forgotten reason is a type error, not a pass."""
-
-# Each reason that refutes, with its headline.
-_REFUTATIONS: Final = {
-    Reason.INVALID_MODEL: "the model does not satisfy the problem",
-    Reason.ILL_FORMED_MODEL: "the model is ill-formed",
-    Reason.WRONG_VALUE: "a printed value is wrong",
-    Reason.WRONG_CORE: "the printed core is not an unsatisfiable part of the problem",
-    Reason.BETTER_MODEL: "the model satisfies the problem, but it is not optimal",
-    Reason.MODEL_EXISTS: "the problem is satisfiable",
-    Reason.PROVEN_UNSAT: "the problem is unsatisfiable",
-    Reason.VIOLATED_CONSTRAINT: "the answer is not feasible",
-    Reason.WRONG_OBJECTIVE: "the printed objective is not the value of the printed point",
-    Reason.BETTER_POINT: "the answer is feasible, but it is not optimal",
-    Reason.FEASIBLE_POINT: "the problem has a feasible point",
-    Reason.TOLERANCE_LEAK: "the answer is only feasible thanks to the tolerance",
-    Reason.PROVEN_BOUNDED: "the problem is bounded",
-    Reason.PROVEN_INFEASIBLE: "the problem is infeasible",
-    Reason.WRONG_PRICES: "the printed prices do not prove the printed objective",
-    Reason.INVALID_CERTIFICATE: "the certificate does not prove its claim",
-    Reason.WRONG_RESULT: "the verifier rejects the subject's result",
-}
-_DEFECTS: Final = frozenset(
-    {Reason.SOLVER_CRASH, Reason.PROTOCOL_ERROR, Reason.ANSWER_CHANGED, Reason.REFERENCE_DISAGREES}
-)
 _CLAIM_NOUNS: Final = {
     "optimal": "optimality",
     "infeasible": "infeasibility",
@@ -109,13 +18,6 @@ _CLAIM_NOUNS: Final = {
     "infeasible-or-unbounded": "infeasibility or unboundedness",
     "unsat": "unsatisfiability",
 }
-
-
-class Artifact(NamedTuple):
-    """Evidence as a file that `referee verify` or `referee check` replays."""
-
-    suffix: str
-    text: str
 
 
 class Claim:
@@ -183,10 +85,11 @@ class Verdict:
 
     `answer` is the status that the solver gave, `not_checked` names the parts of the answer
     that were not judged, and `warnings` say how the files were read. `scope` is a phrase for the
-    headline where the answer claims less than a reader may expect.
+    headline where the answer claims less than a reader may expect. `records` sets out the judged
+    plan of a linear problem, when `rows` or `columns` is first used.
     """
 
-    __slots__ = ("answer", "claims", "not_checked", "scope", "warnings")
+    __slots__ = ("_records", "answer", "claims", "not_checked", "scope", "warnings")
 
     def __init__(
         self,
@@ -196,7 +99,9 @@ class Verdict:
         not_checked: Iterable[str] = (),
         warnings: Iterable[str] = (),
         scope: str = "",
+        records: Callable[[], Records] = Records,
     ) -> None:
+        self._records = OnDemand(records)
         self.scope = scope
         self.claims = tuple(claims)
         self.answer = answer
@@ -239,8 +144,18 @@ class Verdict:
         if reason is None:
             phrases = [self.scope, *(claim.scope for claim in self.claims)]
         else:
-            phrases = [_REFUTATIONS.get(reason, reason), "" if decisive is None else decisive.scope]
+            phrases = [REFUTATIONS.get(reason, reason), "" if decisive is None else decisive.scope]
         return "; ".join(dict.fromkeys(filter(None, phrases)))
+
+    @property
+    def rows(self) -> Sequence[Record]:
+        """The name, value, limits, slack and price of each row at the answer's point."""
+        return self._records.get().rows
+
+    @property
+    def columns(self) -> Sequence[Record]:
+        """The name, value, bounds, cost and reduced cost of each column."""
+        return self._records.get().columns
 
     def require(self) -> Self:
         """Return this verdict if it is verified; raise `Refuted` or `Undecided` if not."""
@@ -285,41 +200,7 @@ class Verdict:
     def __repr__(self) -> str:
         return f"<Verdict {self.headline}>"
 
+    def _repr_html_(self) -> str:
+        from referee.verdict.notebook import verdict_html
 
-class RefereeError(Exception):
-    """The base of every error that Referee raises on purpose."""
-
-
-class UsageError(RefereeError, ValueError):
-    """A wrong call."""
-
-
-class InputError(RefereeError):
-    """A file that cannot be read. `line` is None where no single line is at fault."""
-
-    def __init__(self, file: str, line: int | None, cause: str) -> None:
-        super().__init__(file, line, cause)
-        self.file = file
-        self.line = line
-        self.cause = cause
-
-    def __str__(self) -> str:
-        where = self.file if self.line is None else f"{self.file}:{self.line}"
-        return f"{where}: {self.cause}"
-
-
-class _NotVerified(RefereeError):
-    def __init__(
-        self, message: str, reason: Reason | None = None, verdict: Verdict | None = None
-    ) -> None:
-        super().__init__(message)
-        self.reason = reason
-        self.verdict = verdict
-
-
-class Refuted(_NotVerified):
-    """The answer is wrong; `verdict` holds the evidence."""
-
-
-class Undecided(_NotVerified):
-    """There is no proof either way; `reason` says why."""
+        return verdict_html(self)
