@@ -10,11 +10,14 @@ from setuptools import setup
 COMPILED = {
     "referee.smt._compiled": [
         "smt/evaluation/arrays.py",
+        "smt/syntax/applications.py",
         "smt/syntax/builtins.py",
+        "smt/syntax/copies.py",
         "smt/syntax/declarations.py",
         "smt/evaluation/domains.py",
         "smt/evaluation/equality.py",
         "smt/evaluation/evaluator.py",
+        "smt/syntax/foreign.py",
         "smt/syntax/lexer.py",
         "smt/evaluation/model.py",
         "smt/syntax/names.py",
@@ -40,6 +43,7 @@ COMPILED = {
         "smt/theories/bitvectors.py",
         "smt/theories/core.py",
         "smt/theories/datatypes.py",
+        "smt/theories/extensions.py",
     ],
     "referee.linear._compiled": [
         "linear/numbers.py",

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Iterator
 from importlib import import_module
-from typing import IO, Any, Final, Self
+from typing import IO, Final, Self
 
 from referee.limits import DEFAULT_LIMITS, NEVER, Deadline, Limits
 from referee.verdict import InputError
@@ -131,8 +131,10 @@ class Source:
     def _open(self, newline: str | None) -> IO[str]:
         if self._text is not None:
             return io.StringIO(self._text.removeprefix("\ufeff"), newline=newline)
-        decoding: dict[str, Any] = {"encoding": "utf-8-sig", "errors": "surrogateescape"}
+        stream: IO[bytes]
         if self.name == "-":
-            return open(sys.stdin.fileno(), newline=newline, closefd=False, **decoding)
-        opener = import_module(self._decompressor).open if self._decompressor else open
-        return opener(self.name, "rt", newline=newline, **decoding)
+            stream = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
+        else:
+            opener = import_module(self._decompressor).open if self._decompressor else open
+            stream = opener(self.name, "rb")
+        return io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape", newline)

@@ -3,13 +3,14 @@
 from typing import Final
 
 from referee.smt.syntax.terms import Op
-from referee.smt.theories import arithmetic, arrays, bitvectors, core
+from referee.smt.theories import arithmetic, arrays, bitvectors, core, extensions
 
 _LOADED: Final[dict[str, Op]] = {
     **core.OPERATORS,
     **arithmetic.OPERATORS,
     **arrays.OPERATORS,
     **bitvectors.OPERATORS,
+    **extensions.OPERATORS,
 }
 _FLOAT_PREFIXES: Final = ("fp", "to_fp", "round", "RN", "RT", "NaN", "+oo", "-oo", "+zero", "-zero")
 _STRING_PREFIXES: Final = ("str.", "re.", "int.to", "char")
@@ -17,12 +18,13 @@ _STRING_PREFIXES: Final = ("str.", "re.", "int.to", "char")
 # Operators and sorts of solvers' own theories: `unsupported`, where any other name is a mistake.
 _FOREIGN_PREFIXES: Final = (
     *("seq.", "set.", "bag.", "rel.", "ff.", "tuple", "table.", "sep.", "nullable.", "real."),
-    *("str.", "re.", "fp.", "int.", "char.", "fmf.", "bv", "ext_rotate_", "arc", "pb"),
+    *("str.", "re.", "fp.", "int.", "char.", "fmf.", "bv", "ext_rotate_"),
 )
 _FOREIGN: Final = frozenset(
     {"sin", "cos", "tan", "csc", "sec", "cot", "asin", "acos", "atan", "sinh", "cosh", "tanh"}
     | {"exp", "log", "sqrt", "pi", "euler", "rem", "iand", "witness", "choice", "eqrange"}
-    | {"map", "default", "at-most", "at-least", "update", "update-field", "implies", "iff", "if"}
+    | {"arcsin", "arccos", "arctan", "arccsc", "arcsec", "arccot", "asinh", "acosh", "atanh"}
+    | {"map", "default", "update", "update-field", "transitive-closure"}
     | {"union", "intersection", "setminus", "complement", "subset", "member", "singleton"}
     | {"insert", "card", "mkTuple", "pto", "sep", "wand", "bit2bool", "mkbv", "to_ieee_bv"}
     | {"div_total", "mod_total", "/_total", "divides"}

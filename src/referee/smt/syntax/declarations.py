@@ -1,11 +1,27 @@
 """The commands that declare and define sorts and functions."""
 
-from referee.smt.syntax.errors import IllFormed, Malformed, Unsupported
+from collections.abc import Callable
+from typing import Final
+
+from referee.smt.syntax.errors import IllFormed, Unsupported
+from referee.smt.syntax.foreign import skip_declaration
 from referee.smt.syntax.reader import Reader
-from referee.smt.syntax.scopes import Alias, Foreign
+from referee.smt.syntax.scopes import Alias
 from referee.smt.syntax.sorts import PARAMETER, UNINTERPRETED, Sort, SortSymbol
 from referee.smt.syntax.terms import Function, Term, coerce
 from referee.smt.theories.datatypes import Datatype, add_constructor, check_well_founded
+
+
+def run(reader: Reader, command: str) -> None:
+    """Run one of `COMMANDS`, up to its closing parenthesis."""
+    start = reader.tokens.position()
+    try:
+        COMMANDS[command](reader)
+    except Unsupported as unsupported:
+        reader.tokens.seek(start)
+        skip_declaration(reader, command, str(unsupported))
+    if reader.parameters:
+        reader.parameters = {}
 
 
 def declare_sort(reader: Reader) -> None:
@@ -24,11 +40,7 @@ def declare_sort_parameter(reader: Reader) -> None:
 def define_sort(reader: Reader) -> None:
     name = reader.tokens.symbol()
     parameters = _sort_parameters(reader)
-    try:
-        reader.scope.add_sort(name, Alias(parameters, reader.sort()))
-    except Unsupported as unsupported:
-        reader.scope.add_sort(name, Foreign(str(unsupported)))
-        raise
+    reader.scope.add_sort(name, Alias(parameters, reader.sort()))
 
 
 def _sort_parameters(reader: Reader) -> list[Sort]:
@@ -131,8 +143,10 @@ def declare_datatype(reader: Reader) -> None:
 
 def declare_datatypes(reader: Reader) -> None:
     tokens = reader.tokens
+    start = tokens.position()
     tokens.expect("(")
     if tokens.peek() != "(":
+        tokens.seek(start)
         _datatypes_before_2_6(reader)
         return
     group: list[Datatype] = []
@@ -166,16 +180,17 @@ def _define_datatypes(reader: Reader, group: list[Datatype]) -> None:
 
 
 def _datatypes_before_2_6(reader: Reader) -> None:
-    """The form that z3 still reads: `(declare-datatypes () ((List nil (cons ...))))`."""
+    """The form that z3 still reads: `(declare-datatypes (T) ((List nil (cons ...))))`."""
     tokens = reader.tokens
-    if not tokens.closes():
-        raise Malformed("parametric datatypes need the syntax of SMT-LIB 2.6, with `par`")
+    parameters = _sort_parameters(reader)
     tokens.expect("(")
     group: list[Datatype] = []
     starts: list[int] = []
     while not tokens.closes():
         tokens.expect("(")
-        group.append(Datatype(tokens.symbol(), 0))
+        group.append(Datatype(tokens.symbol(), len(parameters)))
+        group[-1].parameters = parameters
+        reader.parameters[group[-1].name] = group[-1].of(tuple(parameters))
         reader.scope.add_sort(group[-1].name, group[-1])
         starts.append(tokens.position())
         tokens.rest_of_list()
@@ -205,3 +220,23 @@ def _constructors(reader: Reader, datatype: Datatype) -> None:
         reader.scope.add_symbol(name, constructor)
         for selector in constructor.selectors:
             reader.scope.add_symbol(selector.name, selector)
+
+
+def _lacking(reader: Reader) -> None:
+    raise Unsupported("a codatatype")
+
+
+COMMANDS: Final[dict[str, Callable[[Reader], None]]] = {
+    "declare-codatatypes": _lacking,
+    "declare-const": declare_const,
+    "declare-datatype": declare_datatype,
+    "declare-datatypes": declare_datatypes,
+    "declare-fun": declare_fun,
+    "declare-sort": declare_sort,
+    "declare-sort-parameter": declare_sort_parameter,
+    "define-const": define_const,
+    "define-fun": define_fun,
+    "define-fun-rec": define_fun_rec,
+    "define-funs-rec": define_funs_rec,
+    "define-sort": define_sort,
+}

@@ -58,13 +58,14 @@ class Tokens:
     ) -> None:
         self.text = text
         self._deadline = deadline
-        self._first_line = first_line
         self._universes = universes
         self._window: list[str] = []
         self._index = 0
         self._start = 0
         self._stop = 0
         self._counted = (0, first_line)
+        self._located = 0
+        self._offsets: list[int] = []
 
     def peek(self) -> str:
         while self._index >= len(self._window):
@@ -140,19 +141,28 @@ class Tokens:
 
     def line(self, position: int) -> int:
         """The line of the last token that was taken before `position`."""
-        offset = position >> _INDEX_BITS
-        remaining = position & ((1 << _INDEX_BITS) - 1)
-        for match in re.compile(_TOKEN).finditer(self.text, offset):
-            if remaining == 0:
-                break
-            if self._is_token(match.group()):
-                offset = match.start()
-                remaining -= 1
-        # Lines are mostly asked for in order, so counting goes on from the last one.
-        start, line = self._counted if self._counted[0] <= offset else (0, self._first_line)
-        feeds, returns, both = (self.text.count(end, start, offset) for end in ("\n", "\r", "\r\n"))
-        self._counted = (offset, line + feeds + returns - both)
-        return self._counted[1]
+        window, taken = position >> _INDEX_BITS, position & ((1 << _INDEX_BITS) - 1)
+        offset = self._offset_of(window, taken - 1) if taken else window
+        # Lines are mostly asked for near each other, so counting goes on from the last one.
+        known, line = self._counted
+        line += _line_ends(self.text, known, offset) - _line_ends(self.text, offset, known)
+        self._counted = (offset, line)
+        return line
+
+    def _offset_of(self, window: int, index: int) -> int:
+        if window != self._located:
+            self._located, self._offsets = window, []
+        offsets = self._offsets
+        if index >= len(offsets):
+            # The scan resumes at the last token that is known.
+            for match in re.compile(_TOKEN).finditer(
+                self.text, offsets.pop() if offsets else window
+            ):
+                if self._is_token(match.group()):
+                    offsets.append(match.start())
+                    if index < len(offsets):
+                        break
+        return offsets[min(index, len(offsets) - 1)] if offsets else window
 
     def _is_token(self, piece: str) -> bool:
         return piece[0] != ";" or (self._universes and piece.startswith(_UNIVERSE_COMMENTS))
@@ -202,6 +212,11 @@ class Tokens:
 def _find(text: str, mark: str, start: int, stop: int) -> int:
     found = text.find(mark, start, stop)
     return stop if found < 0 else found
+
+
+def _line_ends(text: str, start: int, stop: int) -> int:
+    alone = text.count("\r", start, stop) - text.count("\r\n", start, stop + 1)
+    return text.count("\n", start, stop) + alone
 
 
 def _split(text: str) -> list[str]:

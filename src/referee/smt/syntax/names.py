@@ -3,9 +3,17 @@
 from typing import Any, Final
 
 from referee.limits import Limits
+from referee.smt.syntax.applications import (
+    APPLY,
+    Applied,
+    Ascribed,
+    ConstantArray,
+    Instantiated,
+    Overloaded,
+)
 from referee.smt.syntax.builtins import builtin, is_foreign
 from referee.smt.syntax.errors import IllFormed, Malformed, UnknownFunction, Unsupported
-from referee.smt.syntax.lexer import Tokens, brief, name_of, symbol_for
+from referee.smt.syntax.lexer import Tokens, brief, is_symbol, name_of, symbol_for
 from referee.smt.syntax.numbers import parse_decimal, quotient
 from referee.smt.syntax.operators import Builtin
 from referee.smt.syntax.scopes import Foreign, Scope, SymbolMeaning
@@ -18,64 +26,6 @@ from referee.smt.theories.datatypes import Constructor, tester_of
 ALGEBRAIC: Final = ("root-obj", "root-of-with-ordering", "root-of-with-interval")
 
 
-class _Applied(Op):
-    """A map in the place of a function: `(f x)` is `(select f x)`."""
-
-    def __init__(self, name: str, mapping: Term) -> None:
-        super().__init__(name)
-        self.mapping = mapping
-
-    def make(self, args: list[Term]) -> Term:
-        return arrays.SELECT.make([self.mapping, *args])
-
-
-class _Ascribed(Op):
-    """`(as OP SORT)` in the place of a function."""
-
-    def __init__(self, op: Op, sort: Sort) -> None:
-        super().__init__(op.name)
-        self.op = op
-        self.sort = sort
-
-    def make(self, args: list[Term]) -> Term:
-        op = self.op
-        if op is arrays.CONST:
-            return arrays.constant_array(self.sort, args)
-        if isinstance(op, Ranked):
-            return op.make_as(args, self.sort)
-        return coerce(op.make(args), self.sort)
-
-
-class _Instantiated(Op):
-    """A polymorphic constant map in the place of a function; its arguments tell its sort."""
-
-    def __init__(self, constant: Ranked) -> None:
-        super().__init__(constant.name)
-        self.constant = constant
-
-    def make(self, args: list[Term]) -> Term:
-        domain: list[Sort] = []
-        result = self.constant.result
-        while len(domain) < len(args) and result.symbol is ARRAY:
-            domain.append(result.args[0])
-            result = result.args[1]
-        sort = Ranked(self.name, domain, result).make(args).sort
-        for arg in reversed(args):
-            sort = ARRAY.of((arg.sort, sort))
-        return arrays.SELECT.make([self.constant.make_as([], sort), *args])
-
-
-class _MapApplication(Op):
-    def make(self, args: list[Term]) -> Term:
-        op = args[0].op if args else None
-        if isinstance(op, Ranked) and op.generic and not op.domain:
-            return _Instantiated(op).make(args[1:])
-        return arrays.SELECT.make(args)
-
-
-_APPLY: Final = _MapApplication("@")
-
-
 class Names(SortReader):
     """Bound names hide the script's symbols, which hide the theories' operators."""
 
@@ -85,6 +35,9 @@ class Names(SortReader):
 
     def lookup(self, name: str) -> SymbolMeaning | None:
         return self.scope.symbols.get(name)
+
+    def knows(self, name: str) -> bool:
+        return name in self.bound or self.lookup(name) is not None
 
     def atom(self, token: str) -> Term:
         if self.bound:
@@ -97,17 +50,19 @@ class Names(SortReader):
         if meaning is not None:
             return self._op_of(token, meaning).make([])
         term = self.literals.get(token)
+        if term is not None:
+            return term
+        if is_symbol(token) and name_of(token) != token and self.knows(name_of(token)):
+            return self.atom(name_of(token))
+        term = self.literal(token)
         if term is None:
-            term = self.literal(token)
-            if term is None:
-                return self.undeclared(token)
+            return self.undeclared(token)
+        # `-1` is a symbol too, and may yet be declared.
+        if token[0] != "-":
             self.literals[token] = term
         return term
 
     def undeclared(self, token: str) -> Term:
-        spelled = symbol_for(token)
-        if token[0] != "|" and (spelled in self.bound or self.lookup(spelled) is not None):
-            return self.atom(spelled)
         op = builtin(token)
         if op is not None and op is not core.AND and op is not core.OR:
             return op.make([])
@@ -120,10 +75,10 @@ class Names(SortReader):
             return self._op_of(name, self.bound[name])
         meaning = self.lookup(name)
         if meaning is None:
-            op = _APPLY if name == "@" else builtin(name)
+            op = APPLY if name == "@" else builtin(name)
             return self._undeclared_operator(name) if op is None else op
         if isinstance(meaning, Ranked) and not meaning.domain and meaning.result.symbol is ARRAY:
-            return _Instantiated(meaning)
+            return Instantiated(meaning)
         return self._op_of(name, meaning)
 
     def _op_of(self, name: str, meaning: SymbolMeaning) -> Op:
@@ -132,25 +87,37 @@ class Names(SortReader):
         if not isinstance(meaning, Term):
             return meaning
         if meaning.sort.symbol is ARRAY:
-            return _Applied(name, meaning)
+            return Applied(name, meaning)
         # Solvers let a constant share its name with an operator, as in (let ((abs 1)) (abs abs)).
         other = self.lookup(name) or builtin(name)
         if isinstance(other, Op):
             return other
         raise IllFormed(f"{brief(name)} is a constant and takes no arguments")
 
-    def _undeclared_operator(self, name: str) -> Op:
-        spelled = symbol_for(name)
-        if name[0] != "|" and self.lookup(spelled) is not None:
-            return self.operator(spelled)
-        tested = self.lookup(name[3:]) if name.startswith("is-") else None
-        if isinstance(tested, Constructor):
-            return tester_of(tested)
+    def _undeclared_operator(self, token: str) -> Op:
+        if not is_symbol(token):
+            raise Malformed(f"expected a function but found {brief(token)}")
+        name = name_of(token)
+        if name != token and self.knows(name):
+            return self.operator(name)
+        characters = name.strip("|")
+        tester = self._tester(characters[3:]) if characters.startswith("is-") else None
+        if tester is not None:
+            return tester
         if is_foreign(name):
             raise Unsupported(f"the operator {name}")
-        if name[0] in '()"#:0123456789':
-            raise Malformed(f"expected a function but found {brief(name)}")
         raise UnknownFunction(f"unknown function {brief(name)}")
+
+    def _tester(self, characters: str) -> Op | None:
+        meaning = self.lookup(symbol_for(characters))
+        if isinstance(meaning, Foreign):
+            raise Unsupported(meaning.what)
+        if not isinstance(meaning, Overloaded):
+            return tester_of(meaning) if isinstance(meaning, Constructor) else None
+        testers: list[Term | Op] = [
+            tester_of(each) for each in meaning.meanings if isinstance(each, Constructor)
+        ]
+        return Overloaded(f"(_ is {meaning.name})", testers) if testers else None
 
     def literal(self, token: str) -> Term | None:
         if token.startswith(("#b", "#x")):
@@ -216,29 +183,37 @@ class Names(SortReader):
         if name == "is":
             # z3 may follow the constructor's name with its rank.
             parts = tokens.rest_of_list()
-            constructor = name_of(parts[1] if parts[0] == "(" else parts[0])
-            return tester_of(self._op_of(name, self.lookup(constructor) or Op(constructor)))
+            tester = self._tester((parts[1] if parts[0] == "(" else parts[0]).strip("|"))
+            if tester is None:
+                raise IllFormed("`is` needs the name of a constructor")
+            return tester
         op = builtin(name)
         if not isinstance(op, Builtin):
             if is_foreign(name):
                 raise Unsupported(f"the operator {name}")
             raise UnknownFunction(f"unknown indexed function {brief(name)}")
-        indices = [self.index()]
+        indices = [self.index(op.index_count < 0)]
         while not tokens.closes():
-            indices.append(self.index())
+            indices.append(self.index(op.index_count < 0))
         return op.at(tuple(indices))
 
     def ascribed_constant(self) -> Term:
         """The rest of a term that starts with `(as`."""
-        name = self.tokens.symbol()
-        sort = self.sort()
-        self.tokens.expect(")")
-        return self.ascribe(name, sort)
+        tokens = self.tokens
+        if tokens.peek() == "(":
+            tokens.take()
+            tokens.expect("_")
+            term = coerce(self.indexed_constant(), self.sort())
+        else:
+            name = tokens.symbol()
+            term = self.ascribe(name, self.sort())
+        tokens.expect(")")
+        return term
 
     def ascribe(self, name: str, sort: Sort) -> Term:
         meaning = None if name in self.bound else self.lookup(name)
-        if isinstance(meaning, Ranked):
-            return meaning.make_as([], sort)
+        if isinstance(meaning, Op):
+            return Ascribed(meaning, sort).make([])
         return coerce(self.atom(name), sort, name)
 
     def compound_operator(self) -> Op:
@@ -253,9 +228,18 @@ class Names(SortReader):
             tokens.take()
             tokens.expect("_")
             op = self.indexed_operator()
+            op = Ascribed(op, self.sort())
         else:
             name = tokens.symbol()
-            op = arrays.CONST if name == "const" else self.operator(name)
-        ascribed = _Ascribed(op, self.sort())
+            op = self._ascribed(name, self.sort())
         tokens.expect(")")
-        return ascribed
+        return op
+
+    def _ascribed(self, name: str, sort: Sort) -> Op:
+        if name != "const":
+            return Ascribed(self.operator(name), sort)
+        array = ConstantArray(sort, self.scope.index_counts.get(sort, 1))
+        own = self.lookup(name)
+        if not isinstance(own, Op):
+            return array
+        return Ascribed(Overloaded(name, [own], array), sort)

@@ -6,7 +6,7 @@ from typing import Any, Final
 from referee.smt.evaluation.values import Context, first_open
 from referee.smt.syntax.errors import IllFormed
 from referee.smt.syntax.sorts import Sort, has_hole, join
-from referee.smt.syntax.terms import Op, Term, coerce
+from referee.smt.syntax.terms import Op, Term, Unsorted, coerce
 
 Rule = Callable[[Op, list[Term]], Sort]
 """Gives the result sort or raises `IllFormed`. It may replace arguments by coerced ones."""
@@ -121,7 +121,10 @@ def common_sort(op: Op, args: list[Term], start: int = 0) -> Sort:
                 raise IllFormed(f"the arguments of {op} have the sorts {sort} and {other}")
             sort, mixed = joined, True
     if sort.generic and has_hole(sort):
-        raise IllFormed(f"the sort of the arguments of {op} is ambiguous: give it with `as`")
+        first = args[start].op
+        if not isinstance(first, Unsorted) or first.guess is None:
+            raise IllFormed(f"the sort of the arguments of {op} is ambiguous: give it with `as`")
+        sort, mixed = first.guess, True
     return coerce_all(op, args, sort, start) if mixed else sort
 
 

@@ -42,8 +42,8 @@ def _application(head: str, items: list[Any]) -> list[Any]:
 def _head(op: Op, sort: Sort) -> str:
     """An operator, with its sort where its arguments may not tell it."""
     open_ended = isinstance(op, Constructor) or (isinstance(op, Ranked) and not op.domain)
-    polymorphic = isinstance(op, Ranked) and op.generic and open_ended and not has_hole(sort)
-    return f"(as {op} {sort})" if op is CONST or polymorphic else str(op)
+    ambiguous = isinstance(op, Ranked) and (op.overloaded or (op.generic and open_ended))
+    return f"(as {op} {sort})" if op is CONST or (ambiguous and not has_hole(sort)) else str(op)
 
 
 def value_text(value: Any, sort: Sort, width: int = _UNLIMITED) -> str:
@@ -173,7 +173,7 @@ class Printer:
         body: list[Any] = [_Region(term.args[0], [])]
         attributes: list[Any] = [f" :qid {op.qid}"] if op.qid else []
         for pattern in op.patterns:
-            attributes += [" :pattern ", *_application("", pattern)]
+            attributes += [" :pattern ", *_application("", [_Region(t, []) for t in pattern])]
         if attributes:
             body = ["(! ", *body, *attributes, ")"]
         return [f"({op.name} {self.bind(op.variables)} ", *body, ")"]

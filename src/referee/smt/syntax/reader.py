@@ -3,11 +3,22 @@
 from typing import Final
 
 from referee.limits import Limits
-from referee.smt.syntax.errors import IllFormed, Malformed
+from referee.smt.syntax.errors import IllFormed, Malformed, Unsupported
 from referee.smt.syntax.lexer import Tokens, brief, is_symbol, name_of
 from referee.smt.syntax.names import ALGEBRAIC, Names
 from referee.smt.syntax.scopes import Scope
-from referee.smt.syntax.terms import Binder, Op, Term, abstraction, quantifier, variable
+from referee.smt.syntax.sorts import ARRAY, BOOL
+from referee.smt.syntax.terms import (
+    Binder,
+    Op,
+    Opaque,
+    Term,
+    abstraction,
+    coerce,
+    free_variables,
+    quantifier,
+    variable,
+)
 from referee.smt.theories.core import ITE
 from referee.smt.theories.datatypes import Constructor, constructors_of, tester_of
 
@@ -26,6 +37,7 @@ class Reader(Names):
     def __init__(self, tokens: Tokens, scope: Scope, limits: Limits) -> None:
         super().__init__(tokens, scope, limits)
         self._last_name = ""
+        self._last_named: Term | None = None
         self.last_annotated: _Annotation | None = None
         self.in_pattern = False
 
@@ -64,7 +76,7 @@ class Reader(Names):
     def _open(self, head: str) -> _Form | Term:
         if head == "(":
             return _Application(self.compound_operator())
-        if head not in _KEYWORDS:
+        if head not in _KEYWORDS or self._is_own_function(head):
             return _Application(self.operator(head))
         if head == "let":
             return _Let(self)
@@ -77,6 +89,44 @@ class Reader(Names):
         if head == "match":
             return _Match(self)
         return self.algebraic(head) if head in ALGEBRAIC else _Binding(self, head)
+
+    def _is_own_function(self, keyword: str) -> bool:
+        """Whether the list applies a function of this name. Solvers print `|let|` as `let`."""
+        name = _KEYWORDS[keyword]
+        meaning = self.bound.get(name) or self.lookup(name)
+        if meaning is None or keyword in ("_", "as"):
+            return False
+        if keyword in ALGEBRAIC:
+            return not isinstance(meaning, Term) or meaning.sort.symbol is ARRAY
+        tokens = self.tokens
+        start = tokens.position()
+        if keyword in ("!", "match"):
+            tokens.expression()
+        if keyword == "!":
+            is_keyword = tokens.peek().startswith(":")
+        else:
+            # No term opens with two parentheses, but for `((_` and `((as`.
+            is_keyword = tokens.take() == "(" and tokens.take() == "("
+            is_keyword = is_keyword and tokens.take() not in ("_", "as")
+        tokens.seek(start)
+        return not is_keyword
+
+    def formula(self) -> Term:
+        """Read a formula. One that uses an unsupported extension is `Opaque`."""
+        start = self.tokens.position()
+        try:
+            return coerce(self.term(), BOOL, "the assertion")
+        except Unsupported as unsupported:
+            self.tokens.seek(start)
+            self.skip_foreign(str(unsupported))
+            return Term(Opaque(str(unsupported)), [], BOOL)
+
+    def skip_foreign(self, what: str) -> None:
+        """Pass over an expression that uses `what`. The names that it gives are foreign too."""
+        skipped = self.tokens.expression()
+        for index in range(1, len(skipped)):
+            if skipped[index - 1] == ":named":
+                self.scope.make_foreign(name_of(skipped[index]), what)
 
     def sorted_variables(self) -> list[Term]:
         tokens = self.tokens
@@ -111,17 +161,18 @@ class Reader(Names):
         if not term.closed:
             raise IllFormed(f"the term named {brief(name)} has a free variable")
         self.scope.add_symbol(name, term)
-        self._last_name = name
+        self._last_name, self._last_named = name, term
 
     def name_of(self, term: Term) -> str:
         """The `:named` attribute of the term that was just read, or the empty string."""
         name, self._last_name = self._last_name, ""
-        return name if name and self.scope.symbols.get(name) is term else ""
+        return name if self._last_named is term else ""
 
 
-_KEYWORDS: Final = frozenset(
-    ("let", "_", "as", "!", "match", "forall", "exists", "lambda", *ALGEBRAIC)
-)
+_KEYWORDS: Final = {
+    word: name_of(word)
+    for word in ("let", "_", "as", "!", "match", "forall", "exists", "lambda", *ALGEBRAIC)
+}
 
 
 class _Application(_Form):
@@ -198,7 +249,12 @@ class _Binding(_Scoped):
         term = quantifier(self.name, self.variables, body)
         binder, annotation = term.op, self.reader.last_annotated
         if isinstance(binder, Binder) and annotation is not None and annotation.term is body:
-            binder.qid, binder.patterns = annotation.qid, annotation.patterns
+            binder.qid = annotation.qid
+            # A variable that only a pattern names may be out of scope where the term is printed.
+            in_scope = set(binder.variables + binder.free)
+            for pattern in annotation.patterns:
+                if all(in_scope.issuperset(free_variables(part)) for part in pattern):
+                    binder.patterns.append(pattern)
         return term
 
 
@@ -236,7 +292,7 @@ class _Annotation(_Form):
             while not tokens.closes():
                 pattern.append(reader.inner_term())
             self.patterns.append(pattern)
-        except IllFormed:
+        except (IllFormed, Unsupported):
             # A pattern is only a hint, and solvers accept `:pattern (f x)` for `((f x))`.
             reader.bound = bound
             tokens.seek(start)

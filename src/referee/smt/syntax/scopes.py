@@ -1,9 +1,12 @@
 """The assertion stack: what is declared and asserted now, and what `pop` takes back."""
 
+from referee.smt.syntax.applications import Overloaded
+from referee.smt.syntax.builtins import builtin
 from referee.smt.syntax.errors import IllFormed
 from referee.smt.syntax.lexer import Tokens
+from referee.smt.syntax.requests import Optimization, Request
 from referee.smt.syntax.sorts import INT, REAL, Sort, SortSymbol
-from referee.smt.syntax.terms import Function, Op, Term
+from referee.smt.syntax.terms import Function, Op, Ranked, Term
 from referee.smt.theories import core
 from referee.smt.theories.datatypes import Datatype
 
@@ -42,6 +45,10 @@ class Assertion:
     def line(self) -> int:
         return self._tokens.line(self._position)
 
+    def with_term(self, term: Term) -> "Assertion":
+        """Another formula in the same place."""
+        return Assertion(term, self.name, self._tokens, self._position, self._end)
+
     @property
     def lines(self) -> tuple[int, int]:
         """Its first line and its last."""
@@ -59,6 +66,7 @@ class _Level:
     def __init__(self, count: int, scope: "Scope") -> None:
         self.count = count
         self.symbols = len(scope.symbols)
+        self.overloads = len(scope.overloads)
         self.sorts = len(scope.sorts)
         self.declarations = len(scope.declarations)
         self.assertions = len(scope.assertions)
@@ -73,6 +81,10 @@ class Scope:
         self.symbols: dict[str, SymbolMeaning] = {}
         """A constant is its term, whether it is declared, defined or `:named`."""
         self.sorts: dict[str, SortMeaning] = {}
+        self.overloads: list[tuple[str, SymbolMeaning]] = []
+        """Each name that was given a further meaning, with what it meant before."""
+        self.index_counts: dict[Sort, int] = {}
+        """The array sorts that were written with several indices."""
         self.declarations: list[Declaration] = []
         """In order. Defined constants and sort aliases are resolved, and so are not among them."""
         self.assertions: list[Assertion] = []
@@ -86,13 +98,30 @@ class Scope:
         has_integers = "IRA" in logic or "IA" in logic or "IDL" in logic
         self.numeral_sort = REAL if has_reals and not has_integers else INT
 
-    def add_symbol(self, name: str, meaning: SymbolMeaning) -> None:
+    def add_symbol(self, name: str, meaning: Term | Op) -> None:
         # Other theories' names may be taken, because a logic without that theory leaves them free.
         if name in core.OPERATORS or name in core.CONSTANTS:
             raise IllFormed(f"{name} is built in and cannot be declared")
-        if name in self.symbols:
-            raise IllFormed(f"{name} is already declared")
-        self.symbols[name] = meaning
+        known = self.symbols.get(name)
+        if known is not None:
+            self.symbols[name] = _overload(name, known, meaning)
+            self.overloads.append((name, known))
+        elif isinstance(meaning, Ranked) and meaning.domain and builtin(name) is not None:
+            self.symbols[name] = Overloaded(name, [meaning], builtin(name))
+        else:
+            self.symbols[name] = meaning
+
+    def make_foreign(self, name: str, what: str) -> None:
+        """From now on, whatever uses `name` uses the unsupported extension `what`."""
+        known = self.symbols.get(name)
+        if known is not None:
+            self.overloads.append((name, known))
+        self.symbols[name] = Foreign(what)
+
+    def ranked(self, name: str) -> list[Ranked]:
+        """The functions, constants, constructors and selectors that are declared as `name`."""
+        ops = [each.op if isinstance(each, Term) else each for each in _all(self.symbols.get(name))]
+        return [op for op in ops if isinstance(op, Ranked) and op.name == name]
 
     def add_sort(self, name: str, meaning: SortMeaning) -> None:
         if name in self.sorts or name == "Bool":
@@ -126,10 +155,39 @@ class Scope:
         if self.global_declarations:
             return
         del self.declarations[level.declarations :]
+        while len(self.overloads) > level.overloads:
+            name, meaning = self.overloads.pop()
+            self.symbols[name] = meaning
         while len(self.symbols) > level.symbols:
             self.symbols.popitem()
         while len(self.sorts) > level.sorts:
             self.sorts.popitem()
+
+
+def _all(meaning: SymbolMeaning | None) -> list[Term | Op]:
+    if meaning is None or isinstance(meaning, Foreign):
+        return []
+    return meaning.meanings if isinstance(meaning, Overloaded) else [meaning]
+
+
+def _rank(meaning: Term | Op) -> list[Sort]:
+    if isinstance(meaning, Ranked):
+        return [*meaning.domain, meaning.result]
+    return [meaning.sort] if isinstance(meaning, Term) else []
+
+
+def _overload(name: str, known: SymbolMeaning, meaning: Term | Op) -> SymbolMeaning:
+    """z3 and cvc5 let a name be declared again with other sorts."""
+    if isinstance(known, Foreign):
+        return known
+    if any(_rank(each) == _rank(meaning) for each in _all(known)):
+        raise IllFormed(f"{name} is already declared")
+    meanings = [*_all(known), meaning]
+    for each in meanings:
+        op = each.op if isinstance(each, Term) else each
+        if isinstance(op, Ranked) and op.name == name:
+            op.overloaded = True
+    return Overloaded(name, meanings, builtin(name))
 
 
 class Query:
@@ -140,6 +198,9 @@ class Query:
         self.scope = scope
         self.logic = scope.logic
         self.assertions = scope.assertions + assumptions
+        self.requests: list[Request] = []
+        """The commands that print, between this query and the next."""
+        self.optimization: Optimization | None = None
         self.recursive: list[Function] = []
         """The recursive definitions in scope, each of which is an axiom."""
         for declaration in scope.declarations:

@@ -64,8 +64,10 @@ class SortReader:
             raise PastLimit(f"the count {brief(token)} is too large")
         return int(token)
 
-    def index(self) -> int:
+    def index(self, signed: bool) -> int:
         token = self.tokens.peek()
+        if signed and token.startswith("-") and is_numeral(token[1:]):
+            return -self.integer(self.tokens.take()[1:])
         if not token.startswith("#x"):
             return self.numeral()
         return self.based(self.tokens.take(), 16)
@@ -121,9 +123,11 @@ class SortReader:
 
     def builtin_sort(self, name: str, args: list[Sort]) -> Sort:
         if name in ("Array", "->") and len(args) >= 2:
-            sort = args.pop()
-            while args:
-                sort = sorts.array(args.pop(), sort)
+            sort = args[-1]
+            for index in reversed(args[:-1]):
+                sort = sorts.array(index, sort)
+            if name == "Array" and len(args) > 2:
+                self.scope.index_counts[sort] = len(args) - 1
             return sort
         if args or name not in _NAMED:
             raise self._unknown(name)

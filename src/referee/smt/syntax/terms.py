@@ -4,12 +4,13 @@ Terms are compared by identity, and equal terms that are written twice are two o
 bound variable is an object of its own, so substitution cannot capture.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Final
 
 from referee.smt.syntax.errors import IllFormed
 from referee.smt.syntax.sorts import (
     BOOL,
+    HOLE,
     INT,
     REAL,
     Sort,
@@ -133,6 +134,8 @@ class Ranked(Op):
         self.domain = domain
         self.result = result
         self.generic: bool = result.generic or any(sort.generic for sort in domain)
+        self.overloaded = False
+        """Whether another declaration has the same name."""
 
     def make(self, args: list[Term]) -> Term:
         return self.make_as(args, None)
@@ -178,6 +181,21 @@ class Opaque(Op):
     """A term that uses an unsupported extension, which `name` describes."""
 
 
+class Unsorted(Opaque):
+    """A name that has a meaning only once its context gives it a sort, or else at `guess`."""
+
+    def __init__(self, name: str, at_sort: Callable[[Sort], Term], guess: Sort | None) -> None:
+        super().__init__(name)
+        self.at_sort = at_sort
+        self.guess = guess
+
+
+def unsorted(
+    name: str, args: list[Term], at_sort: Callable[[Sort], Term], guess: Sort | None = None
+) -> Term:
+    return Term(Unsorted(f"{name} without its sort", at_sort, guess), args, HOLE)
+
+
 class _ToReal(Op):
     def make(self, args: list[Term]) -> Term:
         if len(args) != 1:
@@ -194,6 +212,8 @@ def coerce(term: Term, sort: Sort, role: str = "this term") -> Term:
         return term
     if term.sort is INT and sort is REAL:
         return literal(term.value, REAL) if term.op is LITERAL else Term(TO_REAL, [term], REAL)
+    if isinstance(term.op, Unsorted):
+        return term.op.at_sort(sort)
     if fill_holes(term.sort, sort) is sort and isinstance(term.op, Ranked):
         # Only constructors leave holes under arguments, and their values carry no sort.
         return Term(term.op, term.args, sort)

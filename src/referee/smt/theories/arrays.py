@@ -1,11 +1,14 @@
-"""Arrays with extensional equality. The maps of SMT-LIB 2.7 are read as arrays."""
+"""Arrays with extensional equality. The maps of SMT-LIB 2.7 are read as arrays.
+
+An array with several indices, as z3 has them, is read as an array of arrays.
+"""
 
 from typing import Any, Final
 
 from referee.smt.evaluation.arrays import NO_ENTRIES, Array, Constant, as_array
 from referee.smt.evaluation.equality import select
 from referee.smt.evaluation.values import Context
-from referee.smt.syntax.errors import IllFormed, Unsupported
+from referee.smt.syntax.errors import IllFormed
 from referee.smt.syntax.operators import ANY_NUMBER, Aware, count
 from referee.smt.syntax.sorts import ARRAY, Sort
 from referee.smt.syntax.terms import Op, Ranked, Term, abstraction, coerce, variable
@@ -24,9 +27,6 @@ def _select_sort(op: Op, args: list[Term]) -> Sort:
 
 
 def _store_sort(op: Op, args: list[Term]) -> Sort:
-    if len(args) > 3:
-        raise Unsupported("a store with several indices")
-    count(op, args, 3, 3)
     sort = _array_sort(op, args)
     args[2] = coerce(args[2], sort.args[1], "the stored element")
     return sort
@@ -57,8 +57,21 @@ class _Select(Aware):
         return array
 
 
+class _Store(Aware):
+    def make(self, args: list[Term]) -> Term:
+        count(self, args, 3, ANY_NUMBER)
+        rows = [args[0]]
+        for index in args[1:-2]:
+            rows.append(SELECT.make([rows[-1], index]))
+        element = args[-1]
+        while rows:
+            index = args[len(rows)]
+            element = super().make([rows.pop(), index, element])
+        return element
+
+
 SELECT: Final = _Select("select", _select_sort, _select)
-STORE: Final = Aware("store", _store_sort, _store)
+STORE: Final = _Store("store", _store_sort, _store)
 CONST: Final = Aware("const", _ascribed_only, _constant)
 
 OPERATORS: Final[dict[str, Op]] = {"select": SELECT, "store": STORE}

@@ -96,6 +96,12 @@ def _distinct(term: Term, values: list[Any], context: Context) -> Any:
     return True if cause is None else context.unknown(term, values, cause)
 
 
+class _Distinct(Aware):
+    def make(self, args: list[Term]) -> Term:
+        # Verifiers list all the constants of a kind, and there may be only one.
+        return TRUE if len(args) == 1 else super().make(args)
+
+
 NOT: Final = Strict("not", signature(BOOL, BOOL), lambda _, values: not values[0])
 AND: Final = Aware("and", variadic(BOOL, BOOL, 0), _and)
 OR: Final = Aware("or", variadic(BOOL, BOOL, 0), _or)
@@ -103,7 +109,7 @@ XOR: Final = Strict("xor", variadic(BOOL, BOOL), lambda _, values: values.count(
 IMPLIES: Final = Aware("=>", variadic(BOOL, BOOL), _implies)
 ITE: Final = Aware("ite", _choice, _ite)
 EQUALS: Final = Aware("=", _comparison, _equals)
-DISTINCT: Final = Aware("distinct", _comparison, _distinct)
+DISTINCT: Final = _Distinct("distinct", _comparison, _distinct)
 
 OPERATORS: Final[dict[str, Op]] = table(NOT, AND, OR, XOR, IMPLIES, ITE, EQUALS, DISTINCT)
 CONSTANTS: Final = {"true": TRUE, "false": FALSE}
