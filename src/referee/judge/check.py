@@ -28,11 +28,11 @@ def check(
 ) -> Verdict:
     """Judge what a solver said about a problem.
 
-    `problem` and `answer` are paths. `problem` may also be a solved PuLP problem or
-    `highspy.Highs`, or the keyword arguments of scipy's `linprog` or `milp` with its result as
-    `answer`. `claim` supplies a status that the answer lacks, and `prove=False` leaves out the
-    claims that need a search. Without `time_limit`, that search gets 10 seconds and reading and
-    evaluation take what they need. Unreadable input raises `InputError`.
+    `problem` is a path, the model of a modelling tool, or scipy's keyword arguments. `answer` is
+    a path, the tool's result, or values by name; a solved model needs none. `claim` supplies a
+    status that the answer lacks, and `prove=False` leaves out the claims that need a search.
+    Without `time_limit`, that search gets 10 seconds and reading and evaluation take what they
+    need. An unreadable file raises `InputError`.
     """
     options = options_of(
         claim=claim,

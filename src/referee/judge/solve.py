@@ -7,7 +7,7 @@ from referee.judge.options import Family, Options, family_of
 from referee.judge.solution import Solution
 from referee.limits import DEFAULT_LIMITS, Deadline, Limits
 from referee.source import Source
-from referee.verdict import Reason, Undecided, UsageError
+from referee.verdict import Reason, Undecided
 
 __all__ = ["Solution", "solve", "solve_source"]
 
@@ -17,19 +17,17 @@ def solve(
 ) -> Solution:
     """Solve a problem exactly, or raise `Undecided` with what was proved so far.
 
-    `problem` is the path of an MPS, LP or SMT-LIB file, or comes from `linear_problem`. Without
-    `time_limit`, the search gets 10 seconds. Unreadable input raises `InputError`.
+    `problem` is the path of an MPS, LP or SMT-LIB file, or any model that `check` takes.
+    Without `time_limit`, the search gets 10 seconds. Unreadable input raises `InputError`.
     """
     options = Options(limits=limits, deadline=Deadline(time_limit))
     try:
         if isinstance(problem, str | os.PathLike):
             return solve_source(Source.of(problem, limits, options.deadline), options)
+        from referee.judge.linear.objects import problem_of
         from referee.judge.linear.solve import solve_problem
-        from referee.linear.problem import Problem
 
-        if not isinstance(problem, Problem):
-            raise UsageError("the problem must be a path, or come from referee.linear_problem")
-        return solve_problem(problem, options)
+        return solve_problem(problem_of(problem), options)
     except MemoryError as error:
         raise Undecided("the memory ran out", Reason.MEMORY_LIMIT) from error
 

@@ -1,20 +1,15 @@
-"""Judge what an analyst has in hand: a PuLP problem, a `highspy.Highs`, or scipy's result."""
+"""Judge what an analyst has in hand: a model in memory, or values for a problem."""
 
 import os
-from collections.abc import Mapping
 
 from referee.judge.linear.answer import judge_parsed
 from referee.judge.options import Family, Options, family_of
+from referee.limits import TimeLimit, claim_at_limit
 from referee.linear.answer import Answer
 from referee.linear.conventions import Corner
 from referee.linear.formats.builder import INFINITY
-from referee.linear.matrices import (
-    as_list,
-)
-from referee.linear.modellers.highs import from_highs
-from referee.linear.modellers.pulp import from_pulp
-from referee.linear.modellers.scipy import from_scipy
-from referee.linear.modellers.values import vector
+from referee.linear.modellers import read_held
+from referee.linear.modellers.named import read_values
 from referee.linear.problem import Column, Problem, Row
 from referee.linear.read import read_answer, read_problem
 from referee.source import Source
@@ -22,7 +17,17 @@ from referee.verdict import UsageError, Verdict
 
 
 def judge_objects(problem: object, answer: object, options: Options) -> Verdict:
-    parsed, said = linear_input(problem, answer, options)
+    try:
+        parsed, said = linear_input(problem, answer, options)
+    except (TimeLimit, MemoryError) as limit:
+        return Verdict([claim_at_limit("answer", limit)])
+    if said is None and options.claim in (None, "optimal") and not isinstance(problem, Problem):
+        if isinstance(problem, str | os.PathLike):
+            raise UsageError("a problem file needs an answer: a path, or values by name")
+        raise UsageError(
+            "the model has not been run through a solver as it now stands, or does not keep "
+            "the result: solve it, or give the result or the values as the answer"
+        )
     return judge_parsed(parsed, said or Answer(), options)
 
 
@@ -30,57 +35,45 @@ def linear_input(
     problem: object, answer: object, options: Options
 ) -> tuple[Problem, Answer | None]:
     """Whatever the API takes as a linear problem, and the answer that is given or that it holds."""
-    if isinstance(problem, str | os.PathLike):
-        problem = Source.of(problem, options.limits, options.deadline)
+    problem, answer = _opened(problem, options), _opened(answer, options)
+    draft = None
     if isinstance(problem, Source):
         if family_of(problem) is not Family.LINEAR:
             raise UsageError("an SMT problem needs the path of the solver's answer")
         problem = read_problem(problem)
-    if isinstance(problem, Problem):
-        return problem, None if answer is None else _given_answer(problem, answer, options)
-    parsed, said = _from_solved(problem, answer)
-    _open_huge_limits(parsed)
-    return parsed, said
+    elif not isinstance(problem, Problem):
+        draft, held = read_held(problem, answer)
+        problem = _without_huge_limits(draft.problem)
+        if held is not None:
+            return problem, held
+    if answer is None:
+        return problem, None
+    if isinstance(answer, Source):
+        return problem, read_answer(answer, problem)
+    return problem, read_values(problem, answer, draft)
 
 
-def _from_solved(problem: object, answer: object) -> tuple[Problem, Answer]:
-    if isinstance(problem, Mapping):
-        return from_scipy(problem, answer)
-    classes = {cls.__name__ for cls in type(problem).__mro__}
-    if not classes & {"LpProblem", "Highs", "_Highs"}:
-        raise UsageError(
-            f"cannot check a {type(problem).__name__}: give two paths, a solved PuLP problem, "
-            "a highspy.Highs, or scipy's keyword arguments as a dict with its result"
-        )
-    if answer is not None:
-        raise UsageError(f"a solved {type(problem).__name__} holds its own answer")
-    convert = from_pulp if "LpProblem" in classes else from_highs
-    return convert(problem)
+def problem_of(model: object) -> Problem:
+    """The problem alone, whatever the state of the answer that the model holds."""
+    if isinstance(model, Problem):
+        return model
+    return _without_huge_limits(read_held(model, answer=())[0].problem)
 
 
-def _open_huge_limits(problem: Problem) -> None:
+def _opened(given: object, options: Options) -> object:
+    if isinstance(given, str | os.PathLike):
+        return Source.of(given, options.limits, options.deadline)
+    return given
+
+
+def _without_huge_limits(problem: Problem) -> Problem:
     """Solvers take 1e20 as infinite from Python just as they do from a file."""
     limited: list[Row | Column] = [*problem.columns, *problem.rows]
+    note = Corner.HUGE_LIMIT.readings.ours
     for each in limited:
         lower = None if each.lower is None or each.lower <= -INFINITY else each.lower
         upper = None if each.upper is None or each.upper >= INFINITY else each.upper
         if (lower, upper) != (each.lower, each.upper):
             each.lower, each.upper = lower, upper
-            problem.warnings = [Corner.HUGE_LIMIT.readings.ours]
-
-
-def _given_answer(problem: Problem, answer: object, options: Options) -> Answer:
-    """A file, or values by name or in order. With none, only `claim` says anything."""
-    if isinstance(answer, Source):
-        return read_answer(answer, problem)
-    if isinstance(answer, str | os.PathLike):
-        return read_answer(Source.of(answer, options.limits, options.deadline), problem)
-    if not hasattr(answer, "items"):
-        values = as_list(answer, "the answer")
-        return Answer(point=vector(values, len(problem.columns)))
-    named = dict(answer.items())
-    listed = len(named)
-    values = [named.pop(column.name, 0) for column in problem.columns]
-    if named:
-        raise UsageError(f"the problem has no column {next(iter(named))!r}")
-    return Answer(point=vector(values, len(values)), omitted=len(values) - listed)
+            problem.warnings += [note] * (note not in problem.warnings)
+    return problem

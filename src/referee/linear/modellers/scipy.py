@@ -11,31 +11,42 @@ from referee.linear.matrices import (
     matrix_rows,
     upper_limit,
 )
-from referee.linear.modellers.values import FLOAT_DIGITS, printed, vector, with_gap
+from referee.linear.modellers.draft import Draft
+from referee.linear.modellers.values import held_answer
 from referee.linear.problem import Problem, Row
 from referee.verdict import UsageError
 
-_SCIPY_STATUSES: Final = {
+_STATUSES: Final = {
     0: Status.OPTIMAL,
     1: Status.STOPPED,
     2: Status.INFEASIBLE,
     3: Status.UNBOUNDED,
 }
+# Where the message says more than the number.
+_MESSAGES: Final = {
+    "If feasible": Status.INFEASIBLE_OR_UNBOUNDED,
+    "unbounded or infeasible": Status.INFEASIBLE_OR_UNBOUNDED,
+    "Model error": Status.UNKNOWN,
+    "limit reached": Status.STOPPED,
+}
 _LINPROG_ONLY: Final = frozenset({"A_ub", "b_ub", "A_eq", "b_eq"})
-_SCIPY_SETTINGS: Final = frozenset({"method", "options", "callback", "x0"})
+_SETTINGS: Final = frozenset({"method", "options", "callback", "x0"})
 
 
-def from_scipy(arguments: Mapping[str, Any], result: object) -> tuple[Problem, Answer]:
-    if not isinstance(result, Mapping) or "status" not in result:
-        raise UsageError("scipy's keyword arguments need the result of linprog or milp")
-    given = {name: value for name, value in arguments.items() if name not in _SCIPY_SETTINGS}
+def read_call(arguments: Mapping[str, Any], answer: Any) -> tuple[Draft, Answer | None]:
+    """The answer is None unless `answer` is a result of the call."""
+    result = answer if isinstance(answer, Mapping) and "status" in answer else None
+    given = {name: value for name, value in arguments.items() if name not in _SETTINGS}
     # The two functions read a pair of sequences in `bounds` differently.
-    is_linprog = "constraints" not in given and ("slack" in result or given.keys() & _LINPROG_ONLY)
+    is_linprog = "constraints" not in given and (
+        result is None or "slack" in result or given.keys() & _LINPROG_ONLY
+    )
     known = {"c", "bounds", "integrality", *(_LINPROG_ONLY if is_linprog else ["constraints"])}
     if "c" not in given or given.keys() - known:
         raise UsageError(f"expected c and any of {', '.join(sorted(known - {'c'}))}")
-    problem = linear_problem(**given) if is_linprog else _milp_problem(**given)
-    return problem, _scipy_answer(problem, result)
+    draft = Draft()
+    draft.problem = linear_problem(**given) if is_linprog else _milp_problem(**given)
+    return draft, None if result is None else _answer(draft.problem, result)
 
 
 def _milp_problem(
@@ -71,26 +82,20 @@ def _constraint_blocks(constraints: Any, block: type) -> list[Any]:
     return [each if isinstance(each, block) else block(*each) for each in constraints]
 
 
-def _scipy_answer(problem: Problem, result: Mapping[str, Any]) -> Answer:
+def _answer(problem: Problem, result: Mapping[str, Any]) -> Answer:
     message = str(result.get("message", ""))
-    status = _SCIPY_STATUSES.get(result["status"], Status.UNKNOWN)
-    if "unbounded or infeasible" in message:
-        status = Status.INFEASIBLE_OR_UNBOUNDED
-    elif "Model error" in message:
-        status = Status.UNKNOWN
-    answer = Answer(status, status_text=message)
-    stopped_at_point = status is Status.STOPPED and problem.has_integers()
-    if result.get("x") is None or not (status is Status.OPTIMAL or stopped_at_point):
-        return answer
-    value = result.get("fun")
-    answer = answer._replace(
-        point=vector(result["x"], len(problem.columns)),
-        objective=None if value is None else printed(value),
-        digits=FLOAT_DIGITS,
-    )
-    if not problem.is_plain_lp():
-        return with_gap(answer, result.get("mip_gap"), result.get("mip_dual_bound"))
+    status = _STATUSES.get(result["status"], Status.UNKNOWN)
+    status = next((meant for words, meant in _MESSAGES.items() if words in message), status)
+    # An LP that was stopped gives its last iterate, which need not be feasible.
+    has_point = status is Status.OPTIMAL or not problem.is_plain_lp()
     marginals = [result.get(kind, {}).get("marginals") for kind in ("ineqlin", "eqlin")]
-    if any(each is None for each in marginals) or not problem.rows:
-        return answer
-    return answer._replace(duals=vector([*marginals[0], *marginals[1]], len(problem.rows)))
+    return held_answer(
+        problem,
+        status,
+        message,
+        result.get("x") if has_point else None,
+        objective=result.get("fun"),
+        gap=result.get("mip_gap"),
+        bound=result.get("mip_dual_bound"),
+        duals=None if any(m is None for m in marginals) else [*marginals[0], *marginals[1]],
+    )

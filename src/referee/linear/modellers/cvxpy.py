@@ -1,0 +1,126 @@
+"""A `cvxpy.Problem` with linear rows and quadratic or piecewise-linear terms."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import Any, Final
+
+from referee.linear.answer import Answer, Status
+from referee.linear.modellers.cvxpy_atoms import Expander, flat
+from referee.linear.modellers.draft import Draft, indexed, make_binary, refusal
+from referee.linear.modellers.values import held_answer
+from referee.linear.problem import ZERO
+
+# Any other status claims nothing.
+_STATUSES: Final = {
+    "optimal": Status.OPTIMAL,
+    "optimal_inaccurate": Status.STOPPED,
+    "user_limit": Status.STOPPED,
+    "infeasible": Status.INFEASIBLE,
+    "unbounded": Status.UNBOUNDED,
+    "infeasible_or_unbounded": Status.INFEASIBLE_OR_UNBOUNDED,
+}
+_SENSES: Final = {"Inequality": "<", "NonPos": "<", "NonNeg": ">", "Equality": "=", "Zero": "="}
+_ATTRIBUTES: Final = ("nonneg", "nonpos", "pos", "neg", "boolean", "integer", "bounds")
+
+
+def read_model(model: Any) -> Draft:
+    """Parameters count at their present values."""
+    # A column is known by its index, since a variable has many.
+    draft, starts = Draft(lambda v: v if isinstance(v, int) else None), {}
+    for variable in model.variables():
+        starts[variable.id] = len(draft.variables)
+        _read_variable(variable, draft)
+    expander = Expander(draft, starts, model.is_dcp())
+    (objective,) = expander.sums(model.objective.expr, "objective")
+    draft.set_objective(objective, model.objective.NAME == "maximize")
+    for k, constraint in enumerate(model.constraints):
+        name = getattr(constraint, "label", None) or f"constraint{k}"
+        sense, body = _SENSES.get(type(constraint).__name__), constraint.expr
+        if sense is None:
+            raise refusal(f"{name}, which is a {type(constraint).__name__} constraint")
+        if _is_turned(constraint):
+            sense, body = ">", -body
+        for text, each in zip(_names(name, body.shape), expander.sums(body, name), strict=True):
+            draft.add_comparison(text, each, sense, 0)
+    return draft
+
+
+def _is_turned(constraint: Any) -> bool:
+    """CVXPY stores `x >= 3` as `3 <= x`."""
+    return type(constraint).__name__ == "Inequality" and constraint.args[0].is_constant()
+
+
+def _indices(shape: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+    """In CVXPY's order, in which the first index runs fastest."""
+    return (index[::-1] for index in product(*map(range, shape[::-1])))
+
+
+def _names(name: str, shape: tuple[int, ...]) -> Iterator[str]:
+    return (indexed(name, index) for index in _indices(shape))
+
+
+def _read_variable(variable: Any, draft: Draft) -> None:
+    name, shape, has = variable.name(), variable.shape, variable.attributes
+    for attribute, value in has.items():
+        if attribute not in _ATTRIBUTES and value is not False and value is not None:
+            raise refusal(f"the {attribute} variable {name}")
+    sides = [flat(side, shape) for side in has.get("bounds") or (None, None)]
+    whole, binary = (_marked(variable, kind) for kind in ("integer", "boolean"))
+    for index, lower, upper in zip(_indices(shape), *sides, strict=True):
+        column = draft.add_column(
+            len(draft.variables), indexed(name, index), lower, upper, index in whole
+        )
+        if index in binary:
+            make_binary(column)
+        if has["nonneg"] or has["pos"]:
+            column.lower = ZERO if column.lower is None else max(column.lower, ZERO)
+        if has["nonpos"] or has["neg"]:
+            column.upper = ZERO if column.upper is None else min(column.upper, ZERO)
+
+
+def _marked(variable: Any, kind: str) -> set[tuple[int, ...]]:
+    """A part of a variable is marked by one sequence of indices for each axis."""
+    marks = variable.attributes[kind]
+    if marks is True or (marks and not variable.shape):
+        return set(_indices(variable.shape))
+    if marks and len(marks) != len(variable.shape):
+        raise refusal(f"the {kind} indices of {variable.name()}: give a sequence for each axis")
+    return set(zip(*marks, strict=True)) if marks else set()
+
+
+def read_answer(model: Any, result: None, draft: Draft) -> Answer | None:
+    if model.status is None:
+        return None
+    status = _STATUSES.get(model.status, Status.UNKNOWN)
+    if model.status not in ("optimal", "optimal_inaccurate", "user_limit"):
+        return Answer(status, status_text=model.status)
+    values = [x for variable in model.variables() for x in flat(variable.value, variable.shape)]
+    stats = getattr(model.solver_stats, "extra_stats", None)
+    return held_answer(
+        draft.problem,
+        status,
+        model.status,
+        values,
+        objective=model.value,
+        gap=_gap(stats) if draft.problem.has_integers() else None,
+        duals=None if draft.problem.additions else _duals(model),
+    )
+
+
+def _gap(stats: Any) -> Any:
+    """CVXPY passes on each solver's own record: that of HiGHS, scipy or Gurobi."""
+    if isinstance(stats, dict):
+        return stats.get("mip_gap")
+    return getattr(stats, "mip_gap", getattr(stats, "MIPGap", None))
+
+
+def _duals(model: Any) -> list[float] | None:
+    """CVXPY's are Lagrange multipliers, which are 0 or more for an inequality."""
+    duals = []
+    for constraint in model.constraints:
+        if constraint.dual_value is None:
+            return None
+        is_lower = _is_turned(constraint) or type(constraint).__name__ == "NonNeg"
+        sign = 1 if is_lower != (model.objective.NAME == "maximize") else -1
+        duals += [sign * value for value in flat(constraint.dual_value, constraint.shape)]
+    return duals
