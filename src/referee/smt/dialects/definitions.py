@@ -4,11 +4,12 @@ from typing import Final
 
 from referee.smt.dialects import yices
 from referee.smt.dialects.overrides import overridden
-from referee.smt.dialects.values import ValueReader
+from referee.smt.dialects.values import ValueReader, is_solver_name
 from referee.smt.evaluation.model import Model
+from referee.smt.evaluation.values import Element
 from referee.smt.syntax.declarations import function_header
 from referee.smt.syntax.errors import IllFormed, Malformed, UnknownFunction, Unsupported
-from referee.smt.syntax.lexer import Tokens, brief
+from referee.smt.syntax.lexer import Tokens, brief, name_of
 from referee.smt.syntax.sorts import UNINTERPRETED, Sort, array
 from referee.smt.syntax.terms import Function, Op, Opaque, Term, abstraction, coerce
 
@@ -18,6 +19,7 @@ _TERM: Final = 0
 _TABLE: Final = 1
 _ALIAS: Final = 2
 _GROUPED: Final = 3
+_VALUE: Final = 4
 
 
 class _Definition:
@@ -73,8 +75,9 @@ class ModelReader:
         if keyword == "define-funs-rec":
             self._read_group()
             return
-        name = tokens.peek()
-        symbol = self._declared(name)
+        name = name_of(tokens.peek())
+        declared = self._declared(name)
+        symbol = declared[0] if declared else None
         if keyword in ("=", "function") and self._is_repeated(keyword + name):
             return
         try:
@@ -82,12 +85,12 @@ class ModelReader:
         except (IllFormed, Unsupported) as error:
             # Solvers print leftovers of popped scopes, in sorts that are gone.
             if symbol is not None:
-                if isinstance(error, Unsupported):
+                if isinstance(error, Unsupported) and not symbol.overloaded:
                     raise
                 self._misfits[symbol] = (tokens.position(), str(error))
             return
         if definition is not None:
-            self._add(definition)
+            self._add(definition, declared)
 
     def _header(self, keyword: str, symbol: Function | None) -> _Definition | None:
         reader = self.reader
@@ -106,8 +109,8 @@ class ModelReader:
             raise Malformed(f"expected a definition in the model but found {brief(keyword)}")
         name = tokens.symbol()
         is_constant = keyword == "declare-const" or tokens.expression() == ["(", ")"]
-        if is_constant and reader.is_free(name):
-            reader.abstract_value(name, reader.sort())
+        if is_constant and (reader.is_free(name) or is_solver_name(name)):
+            reader.add_member(name, reader.sort())
         return None
 
     def _read_group(self) -> None:
@@ -121,7 +124,8 @@ class ModelReader:
         tokens.expect("(")
         for function in group:
             self.recursive.add(function.name)
-            self._add(_Definition(function, _GROUPED, tokens.position()))
+            definition = _Definition(function, _GROUPED, tokens.position())
+            self._add(definition, self._declared(function.name))
             tokens.expression()
 
     def _is_repeated(self, key: str) -> bool:
@@ -146,7 +150,9 @@ class ModelReader:
             if not is_member:
                 self._universe = reader.sort()
             elif self._universe is not None and self._universe.symbol.kind == UNINTERPRETED:
-                reader.value(self._universe, "a member")
+                member = reader.value(self._universe, "a member").value
+                if isinstance(member, Element):
+                    reader.add_member(member.name, self._universe)
         except (Malformed, Unsupported):
             # It was only a comment after all.
             self._universe = None
@@ -158,35 +164,46 @@ class ModelReader:
                 self.strangers.append(name)
             return None
         function = yices.with_parameters(name, symbol.domain, symbol.result)
-        form = _ALIAS if symbol.domain else _TERM
+        form = _ALIAS if symbol.domain else _VALUE
         return _Definition(function, form, self.reader.tokens.position())
 
-    def _declared(self, name: str) -> Function | None:
-        meaning = self.reader.problem.symbols.get(name)
-        op = meaning.op if isinstance(meaning, Term) else meaning
-        return op if isinstance(op, Function) and op.body is None and op.name == name else None
+    def _declared(self, name: str) -> list[Function]:
+        ops = self.reader.problem.ranked(name)
+        return [op for op in ops if isinstance(op, Function) and op.body is None]
 
-    def _add(self, definition: _Definition) -> None:
+    def _add(self, definition: _Definition, declared: list[Function]) -> None:
         reader, function = self.reader, definition.function
         name = function.name
-        symbol = definition.symbol = self._declared(name)
+        if definition.form == _TABLE and "=" + name in self._yices_entries:
+            # The symbol of this name has its own entry, so this is a table that Yices named.
+            self._add_helper(definition)
+            return
+        symbol = definition.symbol = _fitting(function, declared)
         if symbol is not None:
-            if not _fits(function, symbol):
-                problem = f"{name} is declared as {_rank(symbol)} but defined as {_rank(function)}"
-                self._misfits[symbol] = (definition.position, problem)
-                return
             if symbol in self._defined:
                 raise IllFormed(f"{name} is defined twice")
             self._defined.add(symbol)
-        elif not self._add_override(function):
-            if not reader.is_free(name):
-                # An echo of the problem's own definition, or of a builtin that has no open cases.
-                return
-            if name in reader.scope.symbols:
-                raise IllFormed(f"{name} is defined twice")
-            reader.scope.symbols[name] = function
-            definition.is_helper = True
-            self.strangers.append(name)
+            self._definitions.append(definition)
+        elif declared and not declared[0].overloaded:
+            symbol = declared[0]
+            problem = f"{name} is declared as {_rank(symbol)} but defined as {_rank(function)}"
+            self._misfits[symbol] = (definition.position, problem)
+            if function.domain and not symbol.domain and name not in reader.scope.symbols:
+                # It may be the function behind one of z3's arrays, such as `k!0`.
+                self._add_helper(definition)
+        elif self._add_override(function):
+            self._definitions.append(definition)
+        elif reader.is_free(name):
+            # Any other is an echo of the problem's own definition, or of a builtin.
+            self._add_helper(definition)
+
+    def _add_helper(self, definition: _Definition) -> None:
+        function, symbols = definition.function, self.reader.scope.symbols
+        if function.name in symbols:
+            raise IllFormed(f"{function.name} is defined twice")
+        symbols[function.name] = function
+        definition.is_helper = True
+        self.strangers.append(function.name)
         self._definitions.append(definition)
 
     def _add_override(self, function: Function) -> bool:
@@ -230,8 +247,11 @@ class ModelReader:
         if definition.form == _TABLE:
             body = yices.table_body(reader, function)
         elif definition.form == _ALIAS:
-            table = reader.operator(reader.tokens.symbol())
+            name = reader.tokens.symbol()
+            table = reader.helper(name) or reader.operator(name)
             body = coerce(table.make(list(function.variables)), function.result, role)
+        elif definition.form == _VALUE:
+            body = reader.value(function.result, role)
         else:
             body = reader.value(function.result, role, function.variables)
         if definition.form != _GROUPED:
@@ -241,6 +261,14 @@ class ModelReader:
 
 def _opaque(what: str, function: Function) -> Term:
     return Term(Opaque(what), list(function.variables), function.result)
+
+
+def _fitting(function: Function, symbols: list[Function]) -> Function | None:
+    found: Function | None = None
+    for symbol in symbols:
+        if _fits(function, symbol) and (found is None or symbol.domain):
+            found = symbol
+    return found
 
 
 def _fits(function: Function, symbol: Function) -> bool:

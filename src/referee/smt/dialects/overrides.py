@@ -17,13 +17,14 @@ _BY_ZERO: Final = {"div0": "div", "mod0": "mod", "/0": "/"}
 def overridden(function: Function, problem: Scope) -> str | Op | None:
     """The selector, or the name of the builtin, that `function` completes."""
     rank = [*function.domain, function.result]
-    meaning = problem.symbols.get(function.name)
-    if isinstance(meaning, Selector):
-        if not instantiates([*meaning.domain, meaning.result], rank):
-            raise IllFormed(f"the model gives the selector {function.name} other sorts")
-        return meaning
+    selectors = [op for op in problem.ranked(function.name) if isinstance(op, Selector)]
+    for selector in selectors:
+        if instantiates([*selector.domain, selector.result], rank):
+            return selector
+    if selectors:
+        raise IllFormed(f"the model gives the selector {function.name} other sorts")
     name = _BY_ZERO.get(function.name, function.name)
-    op = builtin(name) if meaning is None and name in _PARTIAL else None
+    op = builtin(name) if function.name not in problem.symbols and name in _PARTIAL else None
     if not isinstance(op, Builtin):
         return None
     args = list(function.variables)

@@ -41,7 +41,8 @@ def table_body(reader: ValueReader, function: Function) -> Term:
             body = reader.value(function.result, role)
         elif keyword == "=":
             tokens.expect("(")
-            tokens.expect(function.name)
+            if tokens.symbol() != function.name:
+                raise Malformed(f"expected a value of {function.name}")
             tests = [
                 EQUALS.make([parameter, reader.value(parameter.sort, role)])
                 for parameter in function.variables

@@ -28,21 +28,54 @@ _MAX_DEPTH: Final = 100
 
 
 class Domains:
-    """The values of the sorts in one model."""
+    """The values of the sorts in one model.
+
+    A universe that is not printed has the named members, and maybe more. Sizes and lists count
+    only those that are known, so ask `may_grow` before concluding that there are no others.
+    """
 
     def __init__(self) -> None:
+        self.printed: set[Sort] = set()
+        self.unsettled: dict[Sort, None] = {}
+        """The universes that are not printed, and whose size has been asked for."""
         self._universes: dict[Sort, dict[str, Element]] = {}
+        self._spares: dict[Sort, int] | None = None
+        self._other_spares = 0
+        self._larger: Domains | None = None
         self._data: dict[tuple[Any, ...], Data] = {}
         self._sizes: dict[Sort, int] = {}
         self._values: dict[Sort, list[Any]] = {}
 
     def element(self, name: str, sort: Sort) -> Element:
-        """Name a member of a universe. All must be named before any size is asked for."""
+        """Name a member of a universe."""
         universe = self._universes.setdefault(sort, {})
         element = universe.get(name)
         if element is None:
             element = universe[name] = Element(name, sort)
+            self._sizes, self._values, self._larger = {}, {}, None
         return element
+
+    def with_spares(self, spares: dict[Sort, int], otherwise: int = 0) -> "Domains":
+        """The same, where each universe that is not printed has just so many unnamed members."""
+        domains = Domains()
+        domains.printed, domains._universes = self.printed, self._universes
+        domains._data = self._data
+        domains._spares, domains._other_spares = spares, otherwise
+        return domains
+
+    def may_grow(self, sort: Sort) -> bool:
+        """Whether unnamed members would give `sort` more values."""
+        if self._spares is not None:
+            return False
+        if self._larger is None:
+            self._larger = self.with_spares({}, 1)
+        return self._larger.size_of(sort) != self.size_of(sort)
+
+    def _spare_count(self, sort: Sort) -> int:
+        if sort in self.printed or sort.generic:
+            return 0
+        self.unsettled[sort] = None
+        return 0 if self._spares is None else self._spares.get(sort, self._other_spares)
 
     def construct(self, constructor: Op, fields: list[Any]) -> Data:
         key: tuple[Any, ...] = (constructor, *fields)
@@ -74,7 +107,7 @@ class Domains:
     def _count(self, sort: Sort, path: list[Sort]) -> int:
         symbol = sort.symbol
         if symbol.kind == UNINTERPRETED or symbol.kind == PARAMETER:
-            return len(self._universes.get(sort, {}))
+            return len(self._universes.get(sort, {})) + self._spare_count(sort)
         if symbol.kind == DATATYPE:
             return self._count_data(sort, path)
         if symbol is ARRAY:
@@ -117,7 +150,8 @@ class Domains:
         if sort.width:
             return list(range(1 << sort.width))
         if sort.symbol.kind == UNINTERPRETED:
-            return list(self._universes[sort].values())
+            spares = [Element(f"@spare_{n}", sort) for n in range(self._spare_count(sort))]
+            return [*self._universes.get(sort, {}).values(), *spares]
         if sort.symbol is ARRAY:
             return self._arrays(self.values_of(sort.args[0]), self.values_of(sort.args[1]))
         if sort.symbol.kind == DATATYPE:

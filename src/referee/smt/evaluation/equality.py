@@ -1,14 +1,15 @@
 """Three-valued equality of values, and the reading of arrays, which depend on each other."""
 
-from typing import Any
+from typing import Any, Final
 
 from referee.smt.evaluation.arrays import NO_ENTRIES, Array, Computed, Constant, Stored, as_array
 from referee.smt.evaluation.values import Context, Data, Language, Open, Probe, is_exact
-from referee.smt.syntax.sorts import ARRAY, Sort
-from referee.smt.syntax.terms import Op, Term
+from referee.smt.syntax.sorts import ARRAY, PARAMETER, Sort
+from referee.smt.syntax.terms import Op, Term, variable
 from referee.smt.theories.datatypes import field_sorts
 
-_READ = Op("select")
+_READ: Final = Op("select")
+_POLYMORPHIC: Final = "equality in a polymorphic definition"
 
 
 def equal(left: Any, right: Any, term: Term, context: Context) -> Any:
@@ -57,6 +58,9 @@ class _Comparison:
         elif isinstance(left, Data) and isinstance(right, Data):
             if left.constructor is not right.constructor:
                 return False
+            if sort.symbol.kind == PARAMETER:
+                self._give_up(_POLYMORPHIC)
+                return True
             sorts = field_sorts(left.constructor, sort)
             for index in range(len(sorts)):
                 self.pending.append((left.fields[index], right.fields[index], sorts[index]))
@@ -65,7 +69,7 @@ class _Comparison:
 
             return equivalent(left, right, self.context)
         else:
-            self._give_up("equality in a polymorphic definition")
+            self._give_up(_POLYMORPHIC)
         return True
 
     def _compare_arrays(self, left: Array, right: Array, sort: Sort) -> bool:
@@ -79,9 +83,10 @@ class _Comparison:
         elsewhere: Any = True
         if isinstance(left_base, Computed) or isinstance(right_base, Computed):
             everywhere = self.context.values_of(sort.args[0])
-            if everywhere:
+            if everywhere and not self.context.may_grow(sort.args[0]):
                 self._compare_at(everywhere, left, right, sort)
                 return True
+            indices += everywhere
         if left_base is not right_base:
             elsewhere = self._compare_bases(left_base, right_base, sort, indices)
         indices = list(dict.fromkeys(indices))
@@ -99,7 +104,7 @@ class _Comparison:
         """Whether two bases agree, except at the indices that this adds to `indices`."""
         if isinstance(left, Open) or isinstance(right, Open):
             return left if isinstance(left, Open) else right
-        probe = Probe(Term(_READ, [], sort.args[0]))
+        probe = Probe(Term(_READ, [], sort.args[0]), "equality of arrays given by a formula")
         here, there = (
             self.read(as_array(left), probe, sort),
             self.read(as_array(right), probe, sort),
@@ -120,8 +125,9 @@ class _Comparison:
             return True
         if size == 0:
             return self._cannot(f"the size of the sort {sort}")
+        covered = Open(variable("index", sort), [], None) if self.context.may_grow(sort) else False
         if all(is_exact(index) for index in indices):
-            return False
+            return covered
         different: list[Any] = []
         for index in indices:
             answers = [self._nested(index, other, sort) for other in different]
@@ -130,7 +136,7 @@ class _Comparison:
                     return answer
             if True not in answers:
                 different.append(index)
-        return size > len(different)
+        return size > len(different) or covered
 
     def read(self, array: Array, index: Any, sort: Sort) -> Any:
         exact = is_exact(index)

@@ -22,6 +22,12 @@ class Model:
                 return function
         return None
 
+    def over(self, domains: Domains) -> "Model":
+        """The same definitions, with other universes."""
+        model = Model(domains)
+        model.definitions, model.overrides = self.definitions, self.overrides
+        return model
+
     def without_overrides(self) -> "Model":
         model = Model(self.domains)
         model.definitions = self.definitions

@@ -37,9 +37,9 @@ class Open(Inexact):
 class Probe(Open):
     """Stands for every value that is not among those that it has been compared with."""
 
-    def __init__(self, term: Term) -> None:
+    def __init__(self, term: Term, unsupported: str = "") -> None:
         super().__init__(term, [], None)
-        self.unsupported = "equality of arrays that are given by a formula"
+        self.unsupported = unsupported
         self.compared: dict[Any, None] = {}
 
 
@@ -109,6 +109,10 @@ class Context:
 
     def size_of(self, sort: Sort) -> int:
         """How many values the sort has, up to `domains.MANY`; 0 where that is not known."""
+        raise NotImplementedError
+
+    def may_grow(self, sort: Sort) -> bool:
+        """Whether the sort may have more values than `size_of` and `values_of` know."""
         raise NotImplementedError
 
     def values_of(self, sort: Sort) -> list[Any]:

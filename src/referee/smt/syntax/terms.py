@@ -215,9 +215,33 @@ def coerce(term: Term, sort: Sort, role: str = "this term") -> Term:
     if isinstance(term.op, Unsorted):
         return term.op.at_sort(sort)
     if fill_holes(term.sort, sort) is sort and isinstance(term.op, Ranked):
-        # Only constructors leave holes under arguments, and their values carry no sort.
-        return Term(term.op, term.args, sort)
+        return _filled(term, sort)
     raise IllFormed(f"{role} has the sort {term.sort} where {sort} is needed")
+
+
+def _filled(root: Term, sort: Sort) -> Term:
+    """`root` at `sort`, which fills the holes in its sort and in those of its arguments."""
+    filled = Term(root.op, list(root.args), sort)
+    done: dict[tuple[Term, Sort], Term] = {}
+    pending = [filled]
+    while pending:
+        term = pending.pop()
+        op = term.op
+        if not isinstance(op, Ranked):
+            continue
+        bindings: dict[Sort, Sort] = {}
+        bind(op.result, term.sort, bindings)
+        for index, arg in enumerate(term.args):
+            wanted = substitute(op.domain[index], bindings)
+            if not has_hole(arg.sort) or has_hole(wanted):
+                continue
+            if isinstance(arg.op, Unsorted):
+                done[arg, wanted] = arg.op.at_sort(wanted)
+            elif (arg, wanted) not in done:
+                done[arg, wanted] = Term(arg.op, list(arg.args), wanted)
+                pending.append(done[arg, wanted])
+            term.args[index] = done[arg, wanted]
+    return filled
 
 
 def subterms(roots: Iterable[Term]) -> list[Term]:
