@@ -40,8 +40,9 @@ def test_a_finite_sort_is_covered_by_its_values_and_by_no_fewer(sort, values):
     for listed, covers in ((values, True), (values[1:], False)):
         arrays = f"(= {filled(sort, 0, listed)} {filled(sort, 1, [])})"
         cases = " ".join(f"(= x {value})" for value in listed)
-        assert truth(arrays, SORTS, TWO_MEMBERS) is covers
-        assert truth(f"(forall ((x {sort})) (or {cases}))", SORTS, TWO_MEMBERS) is covers
+        model = "(declare-fun @0 () U)(declare-fun @1 () U)" + TWO_MEMBERS
+        assert truth(arrays, SORTS, model) is covers
+        assert truth(f"(forall ((x {sort})) (or {cases}))", SORTS, model) is covers
 
 
 @pytest.mark.parametrize(
@@ -68,7 +69,7 @@ def test_the_printed_universe_is_shared_by_quantifiers_and_arrays(universe):
 @pytest.mark.parametrize(
     ("formula", "expected"),
     [
-        ("(forall ((x U)) false)", "partial-model"),
+        ("(forall ((x U)) false)", False),
         ("(forall ((x Int)) (> x 0))", "unsupported"),
         ("(exists ((x (_ BitVec 32))) (= x x))", "unsupported"),
         ("(or (forall ((x Int)) (> x 0)) true)", True),

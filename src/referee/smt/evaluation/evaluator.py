@@ -12,7 +12,15 @@ from referee.limits import DEFAULT_LIMITS, NEVER, Deadline, Limits
 from referee.smt.evaluation.arrays import NO_ENTRIES, Array, Computed
 from referee.smt.evaluation.model import Model
 from referee.smt.evaluation.tables import leading_rows
-from referee.smt.evaluation.values import Context, Data, Open, Unspecified, first_open, is_exact
+from referee.smt.evaluation.values import (
+    Context,
+    Data,
+    Open,
+    Probe,
+    Unspecified,
+    first_open,
+    is_exact,
+)
 from referee.smt.syntax.errors import IllFormed
 from referee.smt.syntax.operators import Builtin
 from referee.smt.syntax.sorts import UNINTERPRETED, Sort
@@ -233,9 +241,7 @@ class Evaluator(Context):
         for variable in binder.variables:
             sort = variable.sort
             _refuse_polymorphism(sort)
-            if sort.symbol.kind == UNINTERPRETED and not self.size_of(sort):
-                return self.unknown(term, captured, self._open(variable, [], None))
-            instance_count *= len(self.values_of(sort))
+            instance_count *= len(self.values_of(sort)) + self.may_grow(sort)
             if not 0 < instance_count <= self.limits.max_steps:
                 return self.unsupported(term, captured, f"a quantifier over {sort}")
         decisive = binder.name == "exists"
@@ -243,15 +249,34 @@ class Evaluator(Context):
         for instance in self.instances(binder, frame):
             value = self._instance(term.args[0], instance)
             if value is decisive:
-                return decisive
+                doubtful = self._doubtful_member(instance.values[len(captured) :])
+                if doubtful is None:
+                    return decisive
+                value = doubtful
             if cause is None and isinstance(value, Open):
                 cause = value
         return not decisive if cause is None else self.unknown(term, captured, cause)
 
+    def _doubtful_member(self, values: list[Any]) -> Open | None:
+        """One that stands for unnamed values, of which there may be none. No sort is empty."""
+        for value in values:
+            if isinstance(value, Open) and self.values_of(value.term.sort):
+                return value
+        return None
+
+    def _range(self, variable: Term) -> list[Any]:
+        """The values that are known, and one that stands for any that the model does not name."""
+        known = self.values_of(variable.sort)
+        if not self.may_grow(variable.sort):
+            return known
+        # Where every named member is listed, this one is none of them.
+        is_apart = bool(known) and variable.sort.symbol.kind == UNINTERPRETED
+        return [*known, Probe(variable) if is_apart else Open(variable, [], None)]
+
     def instances(self, binder: Binder, frame: Frame) -> Iterator[Frame]:
         variables = binder.free + binder.variables
         captured = [self.cached(variable, frame) for variable in binder.free]
-        for values in product(*[self.values_of(variable.sort) for variable in binder.variables]):
+        for values in product(*[self._range(variable) for variable in binder.variables]):
             yield Frame(variables, [*captured, *values])
 
     def _instance(self, body: Term, frame: Frame) -> Any:
@@ -300,6 +325,9 @@ class Evaluator(Context):
 
     def size_of(self, sort: Sort) -> int:
         return self.model.domains.size_of(sort)
+
+    def may_grow(self, sort: Sort) -> bool:
+        return self.model.domains.may_grow(sort)
 
     def values_of(self, sort: Sort) -> list[Any]:
         return self.model.domains.values_of(sort)
