@@ -160,7 +160,7 @@ def equivalent(left: Language, right: Language, context: Context) -> bool:
     """Whether no word leads to a pair of states of which only one accepts."""
     automaton = Automaton(context)
     start: tuple[Regex, Regex] = (left.expression, right.expression)
-    alphabet = _representatives(start)
+    alphabet = representatives(start)
     seen, queue = {start}, [start]
     for walked, (first, second) in enumerate(queue):
         if first.nullable != second.nullable:
@@ -176,7 +176,7 @@ def equivalent(left: Language, right: Language, context: Context) -> bool:
     return True
 
 
-def _representatives(roots: tuple[Regex, ...]) -> list[str]:
+def representatives(roots: tuple[Regex, ...]) -> list[str]:
     """A character from each run of characters that the expressions cannot tell apart."""
     starts = {0}
     seen, pending = set(roots), list(roots)
