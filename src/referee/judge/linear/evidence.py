@@ -78,7 +78,12 @@ def percent_at_most(share: mpq) -> str:
 
 
 def prove(
-    problem: Problem, options: Options, goal: Goal | None = None, hint: Sequence[mpq] | None = None
+    problem: Problem,
+    options: Options,
+    goal: Goal | None = None,
+    hint: Sequence[mpq] | None = None,
+    duals: Sequence[mpq] | None = None,
+    witness: Sequence[mpq] | None = None,
 ) -> Proof:
     """Without a `goal`, the search aims at gap 0. Raises `Undecided` if it shows nothing."""
     if extensions := problem.extensions():

@@ -40,6 +40,8 @@ class Certified:
         """The constraints that the steps cite. Given a problem, their `Statement.owners`."""
         self.multipliers: list[tuple[int, mpq]] = []
         """Of a proof in one step, numbered as `premises` are."""
+        self.conditions: list[str] = []
+        self.raised: dict[int, mpq] = {}
 
 
 def is_vipr(source: Source) -> bool:
