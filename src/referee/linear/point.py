@@ -1,128 +1,90 @@
-"""Check a point against a problem, exactly or by the MIPLIB checker's scaled tolerance."""
+"""Check a point against a problem, exactly or within a tolerance."""
 
 from collections.abc import Iterator
 from typing import Final
 
-from gmpy2 import lcm, mpq, mpz
+from gmpy2 import mpq
 
 from referee.limits import NEVER, Deadline
 from referee.linear.answer import Vector
+from referee.linear.digits import LONG, data_reach
 from referee.linear.numbers import nearest_integer
-from referee.linear.packed import PackedMatrix
-from referee.linear.problem import ONE, ZERO, Column, Problem, Products, Row, Sos, Terms
-from referee.linear.violation import Kind, Violation
+from referee.linear.problem import ONE, ZERO, Column, Problem, Row, Sos, Terms
+from referee.linear.sums import RowSums, reach, signed_sums
+from referee.linear.violation import Grade, Kind, Violation
+from referee.linear.whole import Sizes, made_whole, missed, strays, without_whole_radii
 
 DEFAULT_TOLERANCE: Final = mpq(1, 100_000)
-_HALF: Final = mpq(1, 2)
-_LARGEST_DENOMINATOR: Final = 10**400
+MOST_EXCUSED: Final = mpq(1, 100)
+"""The largest scaled miss that a trickle or missing digits can excuse."""
 
 
 def activity(row: Row, point: list[mpq]) -> mpq:
-    positive, negative = _sums(row.terms, row.products, point)
+    positive, negative = signed_sums(row.terms, row.products, point)
     return positive + negative
 
 
+def objective_sums(problem: Problem, point: list[mpq]) -> tuple[mpq, mpq]:
+    """The sums of the objective's positive and of its negative terms."""
+    return signed_sums(_costs(problem), problem.products, point)
+
+
 def objective_value(problem: Problem, point: list[mpq]) -> mpq:
-    positive, negative = _sums(_costs(problem), problem.products, point)
+    positive, negative = objective_sums(problem, point)
     return problem.constant + positive + negative
 
 
 def objective_holds(problem: Problem, point: list[mpq], claimed: mpq, tolerance: mpq) -> bool:
-    return assess_objective(problem, point, claimed, tolerance)[1]
-
-
-def assess_objective(
-    problem: Problem, point: list[mpq], claimed: mpq, tolerance: mpq
-) -> tuple[mpq, bool]:
-    """The point's value, and whether `claimed` is within the tolerance of it."""
-    positive, negative = _sums(_costs(problem), problem.products, point)
-    value = problem.constant + positive + negative
-    return value, bool(abs(value - claimed) <= tolerance * max(ONE, abs(claimed), positive))
+    scale = max(ONE, abs(claimed), objective_sums(problem, point)[0])
+    return bool(abs(objective_value(problem, point) - claimed) <= tolerance * scale)
 
 
 def objective_radius(problem: Problem, point: Vector) -> mpq:
     """How far the digits that were not printed can move the point's value."""
-    return _reach(_costs(problem), problem.products, point)
+    return reach(_costs(problem), problem.products, point)
+
+
+def _costs(problem: Problem) -> Terms:
+    return {j: column.cost for j, column in enumerate(problem.columns) if column.cost}
 
 
 def is_feasible(problem: Problem, point: list[mpq], deadline: Deadline = NEVER) -> bool:
     """Whether every constraint holds exactly."""
-    return next(_Check(problem, Vector.exact(point), ZERO, deadline).violations(), None) is None
+    return next(exact_misses(problem, point, deadline), None) is None
+
+
+def exact_misses(
+    problem: Problem, point: list[mpq], deadline: Deadline = NEVER
+) -> Iterator[Violation]:
+    return _Check(problem, Vector.exact(point), ZERO, deadline).misses()
 
 
 def violations(
     problem: Problem, point: Vector, tolerance: mpq, deadline: Deadline = NEVER
 ) -> list[Violation]:
-    """What the point misses by more than the tolerance, worst first."""
-    return assess(problem, point, tolerance, deadline)[0]
+    """The misses that do not pass, in the order of `assess`."""
+    found = assess(problem, point, tolerance, deadline)
+    return [violation for violation in found if not violation.grade.passes]
 
 
 def assess(
     problem: Problem, point: Vector, tolerance: mpq, deadline: Deadline = NEVER
-) -> tuple[list[Violation], Violation | None]:
-    """The violations, and the worst miss that the tolerance forgives."""
-    check = _Check(problem, point, tolerance, deadline)
-    found = sorted(check.violations(), key=lambda violation: -violation.scaled)
-    return found, check.forgiven
+) -> list[Violation]:
+    """Every miss, the gravest first. Of those that are forgiven, only the worst is kept."""
+    found = []
+    forgiven: Violation | None = None
+    for violation in _Check(problem, point, tolerance, deadline).misses():
+        if violation.grade is not Grade.FORGIVEN:
+            found.append(violation)
+        elif forgiven is None or violation.scaled > forgiven.scaled:
+            forgiven = violation
+    found.sort(key=_gravity)
+    return found if forgiven is None else [*found, forgiven]
 
 
-class _Point:
-    """Sums rows at some values. Packed rows are summed all at once, in whole numbers."""
-
-    def __init__(self, values: list[mpq], deadline: Deadline) -> None:
-        self.values = values
-        self._deadline = deadline
-        self._matrix: PackedMatrix | None = None
-        self._sums: list[int] = []
-        self._denominator = mpz(1)
-
-    def sums(self, row: Row) -> tuple[mpq, mpq]:
-        """The row's activity, and the sum of its positive terms."""
-        if row.packed is not None and self._matrix is None:
-            self._sum_all(row.packed)
-        if row.packed is not self._matrix or not self._sums or row.products:
-            positive, negative = _sums(row.terms, row.products, self.values)
-            return positive + negative, positive
-        above, below = self._sums[2 * row.place], self._sums[2 * row.place + 1]
-        return mpq(above + below, self._denominator), mpq(above, self._denominator)
-
-    def size(self, row: Row) -> mpq:
-        """The sum of the magnitudes of the row's terms."""
-        value, positive = self.sums(row)
-        return 2 * positive - value
-
-    def _sum_all(self, matrix: PackedMatrix) -> None:
-        self._matrix = matrix
-        common = mpz(1)
-        for denominator in {value.denominator for value in self.values}:
-            common = lcm(common, denominator)
-            if common > _LARGEST_DENOMINATOR:
-                return
-        numerators = [int(v.numerator * (common // v.denominator)) if v else 0 for v in self.values]
-        self._sums = matrix.sums(numerators, self._deadline)
-        self._denominator = common * matrix.denominator
-
-
-class _Whole:
-    """The integer columns of a printed point."""
-
-    def __init__(self, problem: Problem, point: Vector, deadline: Deadline) -> None:
-        columns = problem.columns
-        rounded = [
-            nearest_integer(point.values[j]) if columns[j].integer else ZERO
-            for j in range(len(columns))
-        ]
-        self.rounded = _Point(rounded, deadline)
-        self.lost_units = _Point([r if r > _HALF else ZERO for r in point.radii], deadline)
-        """The radii of those that were printed without their last digits."""
-        self._others = _Point([ZERO if column.integer else ONE for column in columns], deadline)
-
-    def spans(self, row: Row) -> bool:
-        """Whether the row has no other columns."""
-        others = self._others.values
-        if any(others[i] or others[j] for i, j in row.products or ()):
-            return False
-        return not self._others.size(row)
+def _gravity(violation: Violation) -> tuple[int, bool, mpq]:
+    """A column that should be whole comes first: it is the cause of what its rows then show."""
+    return violation.grade.value, violation.kind is not Kind.INTEGRALITY, -violation.scaled
 
 
 class _Check:
@@ -130,18 +92,15 @@ class _Check:
         if len(point.values) != len(problem.columns):
             raise ValueError("the point needs one value for each column")
         self.problem = problem
-        self.printed = point
-        self.values = point.values
         self.tolerance = tolerance
         self.deadline = deadline
-        self.point = _Point(point.values, deadline)
-        self.radii = _Point(point.radii, deadline)
-        self.whole = (
-            _Whole(problem, point, deadline) if tolerance and problem.has_integers() else None
-        )
-        self.forgiven: Violation | None = None
+        self.printed = RowSums(point.values, deadline)
+        self.printed_radii = RowSums(point.radii, deadline)
+        self.whole = made_whole(problem, point.values, tolerance)
+        self.radii = RowSums(without_whole_radii(problem, point).radii, deadline)
+        self.sizes = Sizes(problem, self.whole, deadline)
 
-    def violations(self) -> Iterator[Violation]:
+    def misses(self) -> Iterator[Violation]:
         columns, rows, deadline = self.problem.columns, self.problem.rows, self.deadline
         for index in range(len(columns)):
             if index % 4096 == 0:
@@ -149,7 +108,7 @@ class _Check:
             column = columns[index]
             if (violation := self._bounds(index, column)) is not None:
                 yield violation
-            if column.integer and (violation := self._integrality(index)) is not None:
+            if column.integer and (violation := self._integrality(index, column)) is not None:
                 yield violation
         for index in range(len(rows)):
             if index % 64 == 0:
@@ -160,126 +119,86 @@ class _Check:
             if (violation := self._sos(index, sos)) is not None:
                 yield violation
 
-    def _tolerates(self, violation: Violation) -> bool:
-        if violation.scaled > self.tolerance:
-            return False
-        if self.forgiven is None or violation.scaled > self.forgiven.scaled:
-            self.forgiven = violation
-        return True
-
-    def _of_column(self, kind: Kind, index: int, limit: mpq, scale: mpq) -> Violation | None:
-        column = self.problem.columns[index]
-        violation = Violation(
-            kind, index, column.name, column.line, self.values[index], limit, scale
-        )
-        if self._tolerates(violation):
-            return None
-        violation.explained = self._within(violation, scale, self.printed.radii[index])
+    def _graded(self, violation: Violation, scale: mpq, digits: mpq) -> Violation:
+        """`digits` is how far digits that were not written could move the value."""
+        if violation.scaled <= self.tolerance:
+            violation.grade = Grade.FORGIVEN
+        elif digits and violation.absolute <= self.tolerance * scale + digits:
+            violation.explained = True
+            if self.tolerance:
+                is_small = violation.scaled <= MOST_EXCUSED
+                violation.grade = Grade.FORGIVEN if is_small else Grade.UNCLEAR
         return violation
 
-    def _within(self, violation: Violation, scale: mpq, reach: mpq) -> bool:
-        return bool(violation.absolute <= self.tolerance * scale + reach)
-
     def _bounds(self, index: int, column: Column) -> Violation | None:
-        value = self.values[index]
-        limit = _missed(value, column.lower, column.upper)
-        if limit is None:
+        value = self.whole[index] if column.integer else self.printed.values[index]
+        limit = missed(value, column.lower, column.upper)
+        if limit is None or (column.semicontinuous and value == 0):
             return None
-        scale = max(ONE, abs(limit), abs(value))
-        if not column.semicontinuous:
-            return self._of_column(Kind.BOUND, index, limit, scale)
-        if value == 0:
-            return None
-        if abs(value) <= self.tolerance:
-            limit, scale = ZERO, ONE
-        return self._of_column(Kind.SEMICONTINUOUS, index, limit, scale)
+        if column.semicontinuous and abs(value) <= self.tolerance:
+            limit = ZERO
+        scale = max(ONE, abs(limit - value)) if column.integer else max(ONE, abs(limit), abs(value))
+        kind = Kind.SEMICONTINUOUS if column.semicontinuous else Kind.BOUND
+        violation = Violation(kind, index, column.name, column.line, value, limit, scale)
+        return self._graded(violation, scale, self.radii.values[index])
 
-    def _integrality(self, index: int) -> Violation | None:
-        value = self.values[index]
+    def _integrality(self, index: int, column: Column) -> Violation | None:
+        value = self.printed.values[index]
         if value.denominator == 1:
             return None
-        return self._of_column(Kind.INTEGRALITY, index, nearest_integer(value), ONE)
+        nearest = nearest_integer(value)
+        violation = Violation(
+            Kind.INTEGRALITY, index, column.name, column.line, value, nearest, ONE
+        )
+        return self._graded(violation, ONE, ZERO)
 
     def _row(self, index: int, row: Row) -> Violation | None:
-        if row.indicator is not None:
-            column, trigger = row.indicator
-            if abs(self.values[column] - trigger) > self.tolerance:
-                return None
-        value, positive = self.point.sums(row)
-        limit = _missed(value, row.lower, row.upper)
-        if limit is not None:
-            scale = max(ONE, abs(limit), positive)
-            violation = Violation(Kind.ROW, index, row.name, row.line, value, limit, scale)
-            if not self._tolerates(violation):
-                reach = _row_reach(row, self.values, self.radii)
-                violation.explained = self._within(violation, scale, reach)
-                return violation
-        if self.whole is None or not self.whole.spans(row):
+        if row.indicator is not None and self.whole[row.indicator[0]] != row.indicator[1]:
             return None
-        return self._rounded_row(index, row, self.whole)
-
-    def _rounded_row(self, index: int, row: Row, whole: _Whole) -> Violation | None:
-        """Whole numbers carry no rounding error, so their size earns the row no allowance."""
-        value, _ = whole.rounded.sums(row)
-        limit = _missed(value, row.lower, row.upper)
+        value, _ = self.sizes.sums.of(row)
+        limit = missed(value, row.lower, row.upper)
         if limit is None:
             return None
-        scale = max(ONE, abs(limit))
-        violation = Violation(Kind.ROUNDED_ROW, index, row.name, row.line, value, limit, scale)
-        reach = _row_reach(row, self.values, whole.lost_units)
-        return None if self._within(violation, scale, reach) else violation
+        scale = self.sizes.of(row)
+        violation = Violation(Kind.ROW, index, row.name, row.line, value, limit, scale)
+        if violation.scaled <= self.tolerance:
+            return self._graded(violation, scale, ZERO)
+        digits = self._reach(row, self.radii)
+        if not self.tolerance:
+            return self._graded(violation, scale, digits)
+        digits += data_reach(row, self.whole, LONG)
+        if self._graded(violation, scale, digits).grade is Grade.BROKEN:
+            self._trace(row, violation, self.tolerance * scale)
+        return violation
+
+    def _trace(self, row: Row, violation: Violation, allowed: mpq) -> None:
+        """Grade a miss that the solver may not have had before its values were made whole."""
+        printed, _ = self.printed.of(row)
+        limit = missed(printed, row.lower, row.upper)
+        is_small = violation.scaled <= MOST_EXCUSED
+        shift = abs(printed - violation.value)
+        # The shift is known only to its printed digits, and those of a near-integer count here.
+        hidden = self._reach(row, self.printed_radii)
+        if shift:
+            violation.kind = Kind.ROUNDED_ROW
+            if limit is None or abs(printed - limit) <= allowed + min(shift, hidden):
+                violation.grade = Grade.TRICKLE if is_small else Grade.LEAK
+                return
+        if is_small and violation.absolute <= allowed + hidden:
+            # A value that is printed as 1 may have been a near-integer that trickled.
+            violation.explained = True
+            violation.grade = Grade.UNCLEAR
+
+    def _reach(self, row: Row, radii: RowSums) -> mpq:
+        if row.products and any(radii.values[i] or radii.values[j] for i, j in row.products):
+            return reach(row.terms, row.products, Vector(self.whole, radii.values))
+        return radii.magnitude(row)
 
     def _sos(self, index: int, sos: Sos) -> Violation | None:
-        """The miss is the largest member outside the best choice of neighbours."""
-        sizes = [abs(self.values[member]) for member in sos.members()]
-        order = sorted(range(len(sizes)), key=lambda place: -sizes[place])
-        for rank in range(1, min(len(order), sos.kind + 1)):
-            if max(order[: rank + 1]) - min(order[: rank + 1]) >= sos.kind:
-                excess = sizes[order[rank]]
-                violation = Violation(Kind.SOS, index, sos.name, sos.line, excess, ZERO, ONE)
-                return None if excess == 0 or self._tolerates(violation) else violation
-        return None
-
-
-def _missed(value: mpq, lower: mpq | None, upper: mpq | None) -> mpq | None:
-    """The limit that `value` is beyond; of two crossed limits, the farther."""
-    if lower is not None and value < lower:
-        return upper if upper is not None and value - upper > lower - value else lower
-    return upper if upper is not None and value > upper else None
-
-
-def _row_reach(row: Row, values: list[mpq], radii: _Point) -> mpq:
-    if row.products:
-        return _reach(row.terms, row.products, Vector(values, radii.values))
-    return radii.size(row)
-
-
-def _costs(problem: Problem) -> Terms:
-    return {j: column.cost for j, column in enumerate(problem.columns) if column.cost}
-
-
-def _sums(terms: Terms, products: Products | None, point: list[mpq]) -> tuple[mpq, mpq]:
-    """The sums of the positive and of the negative terms."""
-    parts = [value * point[j] for j, value in terms.items() if point[j]]
-    if products:
-        parts += [value * point[i] * point[j] for (i, j), value in products.items()]
-    positive = negative = ZERO
-    for part in parts:
-        if part > ZERO:
-            positive += part
-        else:
-            negative += part
-    return positive, negative
-
-
-def _reach(terms: Terms, products: Products | None, point: Vector) -> mpq:
-    """How far an expression can move while each value stays within its radius."""
-    values, radii = point.values, point.radii
-    reach = ZERO
-    for j, value in terms.items():
-        if radii[j]:
-            reach += abs(value) * radii[j]
-    for (i, j), value in (products or {}).items():
-        widest = (abs(values[i]) + radii[i]) * (abs(values[j]) + radii[j])
-        reach += abs(value) * (widest - abs(values[i] * values[j]))
-    return reach
+        """The miss is the largest member that must be zero."""
+        members = strays(sos, self.printed.values)
+        if not members:
+            return None
+        excess = abs(self.printed.values[members[0]])
+        violation = Violation(Kind.SOS, index, sos.name, sos.line, excess, ZERO, ONE)
+        return self._graded(violation, ONE, ZERO)

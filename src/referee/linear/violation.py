@@ -1,6 +1,6 @@
 """A constraint that a point misses, and how to say so."""
 
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from typing import Any, assert_never
 
 from gmpy2 import mpq
@@ -17,6 +17,23 @@ class Kind(StrEnum):
     SOS = "sos"
 
 
+class Grade(Enum):
+    """What a miss means for the point."""
+
+    BROKEN = auto()
+    LEAK = auto()
+    """The row holds only as long as a value that passes for an integer, or a bound, is not one."""
+    UNCLEAR = auto()
+    """Digits that were not printed could account for it, but it is too large to excuse."""
+    TRICKLE = auto()
+    """A leak that is small enough to be only a warning."""
+    FORGIVEN = auto()
+
+    @property
+    def passes(self) -> bool:
+        return self in (Grade.TRICKLE, Grade.FORGIVEN)
+
+
 class Violation:
     """`value` should have reached `limit`. `index` counts rows, columns or sets, by `kind`."""
 
@@ -31,11 +48,12 @@ class Violation:
         self.limit = limit
         self.absolute = abs(value - limit)
         self.scaled = self.absolute / scale
+        self.grade = Grade.BROKEN
         self.explained = False
         """Whether digits that were not printed could account for the miss."""
 
     def describe(self) -> str:
-        return f"{self._statement()} ({self.size()})"
+        return f"{self.statement()} ({self.size()})"
 
     def size(self) -> str:
         return f"off by {short_text(self.absolute, 3)}, scaled {short_text(self.scaled, 2)}"
@@ -49,10 +67,11 @@ class Violation:
             "limit": exact_text(self.limit),
             "absolute": exact_text(self.absolute),
             "scaled": exact_text(self.scaled),
+            "grade": self.grade.name.lower(),
             "within_printed_digits": self.explained,
         }
 
-    def _statement(self) -> str:
+    def statement(self) -> str:
         # Enough digits to show where the two numbers part.
         larger = max(abs(self.value), abs(self.limit))
         digits = min(40, max(10, magnitude(larger) - magnitude(self.absolute) + 2))
@@ -62,7 +81,7 @@ class Violation:
             case Kind.ROW:
                 return f"row {self.name} is {value}, but {demand}"
             case Kind.ROUNDED_ROW:
-                return f"row {self.name} is {value} in whole numbers, but {demand}"
+                return f"row {self.name} is {value} with the values made whole, but {demand}"
             case Kind.BOUND:
                 return f"column {self.name} is {value}, but its bound {demand}"
             case Kind.INTEGRALITY:

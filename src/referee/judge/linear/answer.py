@@ -1,17 +1,18 @@
 """Judge a solver's answer to a linear problem."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import assert_never
 
-from gmpy2 import mpq
-
+from referee.judge.linear.allowances import tolerance_of
 from referee.judge.linear.conventions import Reading, excused, other_readings
-from referee.judge.linear.point import judge_feasible, judge_objective
+from referee.judge.linear.point import rule_on_objective, rule_on_point
+from referee.judge.linear.wording.point import feasible_claim, objective_claim, trickle_notes
 from referee.judge.options import Options
+from referee.judge.records import records_of
 from referee.limits import TimeLimit, claim_at_limit
-from referee.linear.answer import Answer, Status
+from referee.linear.answer import Answer, Printed, Status, Vector
 from referee.linear.numbers import parse_number, quoted
-from referee.linear.point import DEFAULT_TOLERANCE
 from referee.linear.problem import Problem
 from referee.linear.read import read_answer, read_problem
 from referee.source import Source
@@ -19,18 +20,28 @@ from referee.verdict import Claim, Outcome, UsageError, Verdict
 
 
 def judge_answer(problem: Source, answer: Source, options: Options) -> Verdict:
+    return judge_read(problem, *read_both(problem, answer, options), options)
+
+
+def read_both(problem: Source, answer: Source, options: Options) -> tuple[Problem, Answer]:
+    """The answer comes with just what it claims."""
     check_options(options)
     parsed = read_problem(problem)
-    said = _with_claim(read_answer(answer, parsed), options)
+    said = _claimed(read_answer(answer, parsed, options.column), options)
     if said.status is Status.OPTIMAL and said.point is None:
         raise answer.error(None, "there is no point that could be optimal")
-    return _verdict(parsed, said, options, other_readings(problem, parsed, said))
+    return parsed, said
+
+
+def judge_read(source: Source, problem: Problem, answer: Answer, options: Options) -> Verdict:
+    """Judge what `read_both` gave. The solver's own reading of `source` may excuse it."""
+    return _verdict(problem, answer, options, other_readings(source, problem, answer))
 
 
 def judge_parsed(problem: Problem, answer: Answer, options: Options) -> Verdict:
     """The same for a problem and an answer that no file stands behind."""
     check_options(options)
-    said = _with_claim(answer, options)
+    said = _claimed(answer, options)
     if said.status is Status.OPTIMAL and said.point is None:
         raise UsageError("there is no point that could be optimal")
     return _verdict(problem, said, options, ())
@@ -46,9 +57,12 @@ def check_options(options: Options) -> None:
             raise UsageError(f"the {name} must be a number, 0 or more, and not {quoted(str(text))}")
 
 
-def _tolerance(options: Options) -> mpq:
-    given = None if options.tolerance is None else parse_number(options.tolerance.strip())
-    return DEFAULT_TOLERANCE if given is None else given
+def _claimed(answer: Answer, options: Options) -> Answer:
+    """A point that is printed after "infeasible", "unbounded" or "undefined" claims nothing."""
+    answer = _with_claim(answer, options)
+    if answer.status in (None, Status.OPTIMAL, Status.STOPPED):
+        return answer
+    return answer._replace(point=None, objective=None, duals=None, reduced_costs=None)
 
 
 def _with_claim(answer: Answer, options: Options) -> Answer:
@@ -59,10 +73,7 @@ def _with_claim(answer: Answer, options: Options) -> Answer:
     if answer.status is not None and not is_open:
         note = f"the answer has its own status, {answer.status}, so {options.claim} is not claimed"
         return answer._replace(warnings=(*answer.warnings, note))
-    status = Status(options.claim)
-    if status is Status.OPTIMAL:
-        return answer._replace(status=status)
-    return Answer(status, solver=answer.solver, warnings=answer.warnings, maximize=answer.maximize)
+    return answer._replace(status=Status(options.claim))
 
 
 def _verdict(
@@ -71,33 +82,44 @@ def _verdict(
     claims = _claims(problem, answer, options)
     if _refutations(claims):
         claims = _reconsidered(claims, readings, options)
-    unproved = answer.status is not None and answer.status.needs_proof and not options.prove
+    has_status = answer.status is not None and answer.status.needs_proof
+    not_checked = [str(answer.status)] if has_status and not options.prove else []
     return Verdict(
         claims,
         answer=answer.status or "",
-        not_checked=[str(answer.status)] if unproved else [],
-        warnings=[*problem.warnings, *answer.warnings, *_scope(answer)],
+        not_checked=[*not_checked, *problem.later_objectives],
+        warnings=[*problem.warnings, *answer.warnings, *trickle_notes(claims), *_scope(answer)],
+        scope="" if has_status else "feasible; optimality was not claimed",
+        records=partial(records_of, problem, answer),
     )
 
 
 def _claims(problem: Problem, answer: Answer, options: Options) -> list[Claim]:
-    point, printed, tolerance = answer.point, answer.objective, _tolerance(options)
     claims = []
-    if point is not None:
-        claims += _limited(
-            "feasible",
-            lambda: [judge_feasible(problem, answer, point, tolerance, options.deadline)],
-        )
+    if (point := answer.point) is not None:
+        claims += _limited("feasible", lambda: [_feasible(problem, answer, point, options)])
+        if (printed := answer.objective) is not None:
+            claims += _limited(
+                "objective", lambda: [_objective(problem, answer, point, printed, options)]
+            )
     feasible = bool(claims) and claims[0].outcome is Outcome.VERIFIED
-    if point is not None and printed is not None:
-        claims += _limited(
-            "objective", lambda: [judge_objective(problem, answer, point, printed, tolerance)]
-        )
     if options.prove and answer.status is not None and answer.status.needs_proof:
         from referee.judge.linear.status import judge_status
 
         claims += _limited(answer.status, lambda: judge_status(problem, answer, options, feasible))
     return claims
+
+
+def _feasible(problem: Problem, answer: Answer, point: Vector, options: Options) -> Claim:
+    ruling = rule_on_point(problem, point, tolerance_of(options), options.deadline)
+    return feasible_claim(problem, answer, point, options, ruling)
+
+
+def _objective(
+    problem: Problem, answer: Answer, point: Vector, printed: Printed, options: Options
+) -> Claim:
+    grounds, value = rule_on_objective(problem, point, printed, tolerance_of(options))
+    return objective_claim(problem, answer, point, printed, grounds, value)
 
 
 def _limited(name: str, judge: Callable[[], list[Claim]]) -> list[Claim]:

@@ -1,6 +1,7 @@
 """Claims that rest on a point or a certificate, with the evidence attached."""
 
 from collections.abc import Iterable, Mapping
+from operator import itemgetter
 from typing import Any, Final
 
 from gmpy2 import mpq
@@ -9,6 +10,7 @@ from referee.judge.linear.evidence import Proof
 from referee.linear.numbers import exact_text, short_text
 from referee.linear.point import objective_value
 from referee.linear.problem import Problem
+from referee.linear.widening import Widening
 from referee.linear.write import solution_text
 from referee.verdict import Artifact, Claim, Grounds, Reason
 
@@ -20,13 +22,29 @@ def listing(items: list[str], separator: str = ", ") -> str:
     return separator.join(items[:_SHOWN]) + rest
 
 
+def widening_text(problem: Problem, widening: Widening) -> str:
+    name = problem.rows[widening.worst].name
+    amount, share = short_text(widening.amounts[widening.worst], 2), short_text(widening.share, 2)
+    worst = f"row {name} by {amount}, {share} of its size"
+    count = len(widening.amounts)
+    return worst if count == 1 else f"{count:,} rows, and most of all {worst}"
+
+
+def widening_facts(problem: Problem, widening: Widening) -> dict[str, Any]:
+    """The rows come in the order of their amounts."""
+    amounts = sorted(widening.amounts.items(), key=itemgetter(1), reverse=True)
+    rows = {problem.rows[i].name: exact_text(amount) for i, amount in amounts}
+    return {"widening": {"share": exact_text(widening.share), "count": len(rows), "rows": rows}}
+
+
 def assignments(problem: Problem, values: list[mpq]) -> str:
-    pairs = zip(problem.columns, values, strict=True)
+    pairs = zip(problem.columns[: problem.own_columns()], values, strict=False)
     return listing([f"{c.name} = {short_text(v)}" for c, v in pairs if v]) or "every column is 0"
 
 
 def nonzeros(problem: Problem, values: list[mpq]) -> dict[str, str]:
-    return {c.name: exact_text(v) for c, v in zip(problem.columns, values, strict=True) if v}
+    pairs = zip(problem.columns[: problem.own_columns()], values, strict=False)
+    return {column.name: exact_text(value) for column, value in pairs if value}
 
 
 def conflict(problem: Problem, proof: Proof) -> tuple[list[str], list[str]]:
@@ -53,8 +71,9 @@ def by_point(
     point: list[mpq],
     details: Iterable[str] = (),
     facts: Mapping[str, Any] | None = None,
+    scope: str = "",
 ) -> Claim:
-    """A refutation by an exactly feasible point."""
+    """A refutation by a feasible point."""
     value = exact_text(objective_value(problem, point))
     return Claim(
         name,
@@ -63,6 +82,7 @@ def by_point(
         details=details,
         facts={**(facts or {}), "objective": value, "point": nonzeros(problem, point)},
         artifact=Artifact(".sol", solution_text(problem, point)),
+        scope=scope,
     )
 
 
@@ -74,6 +94,7 @@ def by_certificate(
     proof: Proof,
     details: Iterable[str] = (),
     facts: Mapping[str, Any] | None = None,
+    scope: str = "",
 ) -> Claim:
     proved = proof.facts
     data: dict[str, Any] = numbers(objective=proved.value, bound=proved.bound)
@@ -83,7 +104,9 @@ def by_certificate(
     if proved.infeasible and (rows := conflict(problem, proof)[0]):
         data["conflict"] = rows
     data.update(facts or {})
-    return Claim(name, reason, summary, details=details, facts=data, artifact=proof.certificate)
+    return Claim(
+        name, reason, summary, details=details, facts=data, artifact=proof.certificate, scope=scope
+    )
 
 
 def numbers(**values: mpq | None) -> dict[str, str]:

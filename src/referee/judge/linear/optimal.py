@@ -1,253 +1,249 @@
-"""Judges `optimal`: where the printed point's value lies against a proven range."""
+"""The rules for `optimal`.
 
-from enum import Enum, auto
-from math import inf
+It takes a bound, to show that no plan is better, and a point, to show that the value can be had.
+Both are about the problem itself or, where its data are rounded, about the problem widened.
+"""
+
+from contextlib import suppress
+from functools import cached_property
 from typing import Final, NamedTuple, assert_never
 
 from gmpy2 import mpq
 
-from referee.judge.linear.evidence import Proof, percent, percent_at_most, prove, relative
-from referee.judge.linear.findings import (
-    assignments,
-    by_certificate,
-    by_point,
-    listing,
-    numbers,
-    why_infeasible,
-)
+from referee.judge.linear import rounding
+from referee.judge.linear.allowances import NOISE, Gap, gap_of, objective_unit, tolerance_of
+from referee.judge.linear.evidence import Proof, prove
+from referee.judge.linear.window import Place, Window, cost_of, value_of
 from referee.judge.options import Options
-from referee.linear.answer import Answer, Printed, Vector
-from referee.linear.numbers import nearest_integer, short_text
-from referee.linear.point import is_feasible, objective_radius, objective_value, violations
+from referee.linear.answer import Answer, Vector
+from referee.linear.point import is_feasible, objective_radius, objective_sums, objective_value
 from referee.linear.problem import ONE, ZERO, Problem
-from referee.verdict import VERIFIED, Claim, Reason
+from referee.linear.whole import made_whole, without_whole_radii
+from referee.linear.widening import MOST_WIDENING, Amounts, Widening, needed, widened
+from referee.verdict import VERIFIED, Grounds, Reason, Undecided
 
-_NAME: Final = "optimal"
-_HALF: Final = mpq(1, 2)
-_VIOLATIONS_SHOWN: Final = 3
-
-
-class _Place(Enum):
-    WITHIN_GAP = auto()
-    BEATEN = auto()
-    UNATTAINABLE = auto()
+_QUICK: Final = 1000
+"""Up to this many rows, an exact solution is quick."""
+_NEARBY: Final = 10**4
 
 
-class _Window(NamedTuple):
-    """A cost, which is minimised, known to within `radius`. The gap allows it `allowance`."""
+class Ruling(NamedTuple):
+    """What became of `optimal`, judged at `window` by `proof`.
 
-    cost: mpq
-    radius: mpq
-    allowance: mpq
+    `better` is a plan that beats the answer. `widening` is what the deciding point needs.
+    """
 
-    def place(self, bound: mpq | float, best: mpq | float) -> _Place | None:
-        """Where every cost in the window lies, given that the optimum is in `bound`..`best`."""
-        low, high = self.cost - self.radius, self.cost + self.radius
-        if best < low - self.allowance:
-            return _Place.BEATEN
-        if bound > high + self.allowance:
-            return _Place.UNATTAINABLE
-        if bound >= high - self.allowance and best <= low + self.allowance:
-            return _Place.WITHIN_GAP
-        return None
+    grounds: Grounds
+    window: Window
+    gap: Gap
+    proof: Proof
+    better: list[mpq] | None = None
+    widening: Widening | None = None
+    is_by_printed_objective: bool = False
+    is_about_data: bool = False
+    """Whether it is the problem's digits that leave it undecided, and not the answer's."""
 
 
 class Optimality:
-    """The claim that `point`, which has passed the tolerance, is optimal within `gap`."""
+    """The claim that `point`, which has passed the tolerance, is optimal."""
 
-    def __init__(self, problem: Problem, answer: Answer, point: Vector, gap: mpq) -> None:
+    def __init__(self, problem: Problem, answer: Answer, point: Vector, options: Options) -> None:
         self._problem = problem
-        self._answer = answer
-        self._point = point
-        self._gap = gap
-        self._sign = -1 if problem.maximize else 1
-        self._value = objective_value(problem, point.values)
-        radius = objective_radius(problem, _with_whole_integers(problem, point))
-        self._window = self._window_of(Printed(self._value, radius))
+        self._options = options
+        self._values = point.values
+        self._duals = None if answer.duals is None else answer.duals.values
+        tolerance = tolerance_of(options)
+        self._whole = made_whole(problem, point.values, tolerance)
+        positive, negative = objective_sums(problem, point.values)
+        value = problem.constant + positive + negative
+        self._size = positive - negative
+        self._gap = gap_of(problem, answer, self._size, options)
+        radius = objective_radius(problem, without_whole_radii(problem, point))
+        self._window = Window.around(problem, value, radius if tolerance else ZERO, self._gap)
+        self._printed: Window | None = None
+        printed = answer.objective
+        if (
+            printed
+            and self._window.radius
+            and abs(printed.value - value) <= radius + printed.radius
+        ):
+            self._printed = Window.around(problem, printed.value, printed.radius, self._gap)
 
-    def _cost(self, value: mpq) -> mpq:
-        return self._sign * (value - self._problem.constant)
+    @cached_property
+    def _may_widen(self) -> bool:
+        return rounding.may_widen(self._problem, self._options)
 
-    def _window_of(self, value: Printed) -> _Window:
-        allowance = self._gap * max(ONE, abs(value.value))
-        return _Window(self._cost(value.value), value.radius, allowance)
+    def rule(self) -> Ruling:
+        """Raises `Undecided` if a search shows nothing."""
+        fit = self._fit_before_search()
+        wide = self._widened(rounding.roomy(self._problem, fit), fit) if fit else None
+        if wide is not None and wide.better is None:
+            return wide
+        exact = self._exact(self._whole if wide is None else wide.better)
+        if exact.grounds is Reason.BETTER_POINT and exact.better is not None:
+            return self._unless_by_rounding(exact, exact.better)
+        if exact.grounds is VERIFIED or (wide is None and not self._is_leak(exact)):
+            return exact
+        if not fit and self._may_widen:
+            fit = self._fit(self._whole)
+        return self._by_widening(fit, wide) if fit else self._unless_by_digits(exact)
 
-    def _goal(self, best: mpq | None) -> mpq | float:
-        cost, radius, allowance = self._window
-        if best is None or best > cost + radius + allowance:
-            return cost + radius + 2 * allowance + mpq(1, 10**9)
-        if best < cost - radius - allowance:
-            return -inf
-        return cost + radius - allowance if best <= cost - radius + allowance else inf
+    def _is_leak(self, ruling: Ruling) -> bool:
+        return ruling.grounds is Reason.TOLERANCE_LEAK
 
-    def judge(self, options: Options) -> Claim:
-        proof = prove(self._problem, options, self._goal, self._point.values)
-        facts = proof.facts
-        if facts.point is not None and facts.ray is not None:
-            better = self._far_along(facts.point, facts.ray)
-            return self._beaten(better, None, ["the problem is unbounded"])
-        bound = (
-            inf if facts.infeasible else -inf if facts.bound is None else self._cost(facts.bound)
-        )
-        best = inf if facts.value is None else self._cost(facts.value)
-        place, notes = self._window.place(bound, best), []
-        as_printed = self._window._replace(radius=ZERO).place(bound, best)
-        if place is None and as_printed is _Place.WITHIN_GAP:
-            place = as_printed if is_feasible(self._problem, self._point.values) else None
-        if place is None and (printed := self._consistent_objective()) is not None:
-            place = self._window_of(printed).place(bound, best)
-            if place is not None:
-                self._value = printed.value
-                notes = ["judged by the printed objective, since the point has too few digits"]
+    def _exact(self, hint: list[mpq] | None) -> Ruling:
+        return self._ruled(self._search(self._problem, hint))
+
+    def _widened(self, amounts: Amounts, fit: Widening) -> Ruling:
+        """`fit` is the point that shows that the value can be had."""
+        wide = widened(self._problem, amounts)
+        proof = prove(wide, self._options, self._window.goal, fit.point, self._duals, fit.point)
+        return self._ruled(proof)._replace(widening=fit)
+
+    def _search(self, problem: Problem, hint: list[mpq] | None) -> Proof:
+        return prove(problem, self._options, self._window.goal, hint, self._duals)
+
+    def _fit_before_search(self) -> Widening | None:
+        """A widened point to start from, where an exact proof would be slow or cannot be found."""
+        problem, is_small = self._problem, len(self._problem.rows) <= _QUICK
+        if (is_small and problem.is_plain_lp()) or not self._may_widen:
+            return None
+        own = needed(problem, self._whole, self._options.deadline)
+        if own is not None and not own:
+            return None
+        if own and not self._attains(objective_value(problem, own.point)):
+            own = None
+        if own and not is_small:
+            return own
+        if not problem.has_integers() and own is None:
+            return None
+        with suppress(Undecided):
+            rest = rounding.with_integers_of(problem, self._whole)
+            brief = rounding.briefly(self._options)
+            if self._attains(prove(rest, brief, self._window.goal, self._whole).facts.value):
+                return None
+        return own or self._fit(self._whole)
+
+    def _attains(self, value: mpq | None) -> bool:
+        return value is not None and cost_of(self._problem, value) <= self._attained_at
+
+    @property
+    def _attained_at(self) -> mpq:
+        return max(window.attained_at for window in (self._window, self._printed or self._window))
+
+    def _fit(self, near: list[mpq]) -> Widening | None:
+        problem = self._problem
+        own = needed(problem, near, self._options.deadline)
+        if own and self._attains(objective_value(problem, near)):
+            return own
+        level = value_of(problem, self._attained_at - self._window.above / 2)
+        return rounding.attaining_point(problem, near, level, self._options)
+
+    def _by_widening(self, fit: Widening, wide: Ruling | None) -> Ruling:
+        """The answer needs `fit`. `wide` is the ruling with room to spare, if it has been made."""
+        amounts = rounding.roomy(self._problem, fit)
+        wide = wide or self._widened(amounts, fit)
+        if wide.better is None:
+            return wide
+        if (rival := self._rival(amounts, wide.better)) is not None:
+            return wide._replace(better=rival.point, widening=rival)
+        narrow = self._widened(rounding.doubled(fit), fit)
+        if narrow.better is None:
+            return narrow
+        return narrow._replace(grounds=Reason.ROUNDED_DATA, is_about_data=True)
+
+    def _rival(self, amounts: Amounts, better: list[mpq]) -> Widening | None:
+        """A better plan of the widened problem, if twice the widening would gain little more."""
+        problem, options = self._problem, self._options
+        rest = rounding.with_integers_of(problem, better)
+        once = prove(widened(rest, amounts), options, None, better).facts
+        twice = widened(rest, {i: 2 * amount for i, amount in amounts.items()})
+        bound = prove(twice, options, None, better).facts.bound
+        if once.point is None or once.value is None or bound is None:
+            return None
+        margin = (self._window.beaten_below - cost_of(problem, once.value)) / 100
+        if abs(bound - once.value) >= margin:
+            return None
+        level = value_of(problem, cost_of(problem, once.value) + margin)
+        rival = needed(problem, once.point, options.deadline)
+        if rival is None:
+            rival = rounding.attaining_point(problem, once.point, level, options)
+        if rival is None:
+            return None
+        cost = cost_of(problem, objective_value(problem, rival.point))
+        return rival if cost < self._window.beaten_below else None
+
+    def _unless_by_digits(self, leak: Ruling) -> Ruling:
+        """A leak stands only if no reading of the data's last digits attains the value."""
+        problem = self._problem
+        if not tolerance_of(self._options):
+            return leak
+        loose = rounding.loosened(problem, self._whole, MOST_WIDENING if self._may_widen else ZERO)
+        if loose is None:
+            return leak
+        proof = self._search(loose, self._whole)
+        if self._is_leak(self._ruled(proof)):
+            return leak
+        if proof.facts.point is None or (proof.limit and not self._attains(proof.facts.value)):
+            reason, message = proof.unfinished()
+            raise Undecided(message, reason)
+        if self._may_widen and problem.has_integers() and (fit := self._fit(proof.facts.point)):
+            return self._by_widening(fit, None)
+        return leak._replace(grounds=Reason.PRINTED_PRECISION, is_about_data=True)
+
+    def _unless_by_rounding(self, beaten: Ruling, better: list[mpq]) -> Ruling:
+        """A plan so far away that the last digits of the data may be its whole gain is no proof."""
+        problem = self._problem
+        extent = max([ONE, *map(abs, self._whole)])
+        distance = max(map(abs, better), default=ZERO) / extent
+        gain = self._window.cost - cost_of(problem, objective_value(problem, better))
+        noise = NOISE * distance * max(self._size, objective_unit(problem))
+        if distance <= _NEARBY or gain > noise or not self._may_widen:
+            return beaten
+        nearby = self._ruled(self._search(rounding.boxed(problem, _NEARBY * extent), self._whole))
+        if nearby.better is not None:
+            return beaten._replace(better=nearby.better)
+        return beaten._replace(grounds=Reason.ROUNDED_DATA, is_about_data=True)
+
+    def _ruled(self, proof: Proof) -> Ruling:
+        problem, window = self._problem, self._window
+        place = window.place(problem, proof)
+        as_printed = window._replace(radius=ZERO).place(problem, proof)
+        if (place, as_printed) == (Place.OPEN, Place.WITHIN_GAP) and is_feasible(
+            problem, self._values
+        ):
+            place = as_printed
+        if place is Place.OPEN and self._printed is not None:
+            place = self._printed.place(problem, proof)
+            window = window if place is Place.OPEN else self._printed
+        better = None
+        grounds: Grounds
         match place:
-            case _Place.WITHIN_GAP:
-                return self._verified(proof, notes)
-            case _Place.BEATEN:
-                assert facts.point is not None
-                return self._beaten(facts.point, facts.bound, notes)
-            case _Place.UNATTAINABLE:
-                return self._leak(proof, notes)
-            case None:
-                return self._open(proof, as_printed is not None)
+            case Place.WITHIN_GAP:
+                grounds = VERIFIED
+            case Place.BEATEN:
+                grounds, better = Reason.BETTER_POINT, self._better(proof)
+            case Place.UNATTAINABLE:
+                grounds = Reason.TOLERANCE_LEAK
+            case Place.OPEN:
+                is_finished = not proof.limit or proof.status is not None
+                by_digits = as_printed is not Place.OPEN and is_finished
+                grounds = Reason.PRINTED_PRECISION if by_digits else proof.unfinished()[0]
             case unexpected:
                 assert_never(unexpected)
+        by_printed = window is not self._window
+        return Ruling(grounds, window, self._gap, proof, better, None, by_printed)
 
-    def refutation_by(self, point: list[mpq]) -> Claim | None:
-        """The refutation, if this exactly feasible point is better by more than the gap."""
-        best = self._cost(objective_value(self._problem, point))
-        is_better = self._window.place(-inf, best) is _Place.BEATEN
-        return self._beaten(point, None, []) if is_better else None
-
-    def _consistent_objective(self) -> Printed | None:
-        """The printed objective, if the point's missing digits can account for it."""
-        printed, radius = self._answer.objective, self._window.radius
-        if printed is None or not radius:
-            return None
-        return printed if abs(printed.value - self._value) <= radius + printed.radius else None
-
-    def _far_along(self, point: list[mpq], ray: list[mpq]) -> list[mpq]:
-        start = self._cost(objective_value(self._problem, point))
-        slope = self._cost(objective_value(self._problem, ray))
-        cost, radius, allowance = self._window
-        target = cost - radius - allowance - max(ONE, abs(self._value))
-        steps = max(0, (target - start) // slope + 1)
-        return [value + steps * rate for value, rate in zip(point, ray, strict=True)]
-
-    def _proved_gap(self, bound: mpq) -> mpq:
-        return relative(max(self._sign * (self._value - bound), ZERO), self._value)
-
-    def _bound_and_gap(self, bound: mpq) -> str:
-        gap = percent_at_most(self._proved_gap(bound))
-        return f"no point is better than {short_text(bound)}: a gap of {gap}"
-
-    def _verified(self, proof: Proof, notes: list[str]) -> Claim:
-        facts = proof.facts
-        assert facts.bound is not None and facts.value is not None and facts.point is not None
-        gap = self._proved_gap(facts.bound)
-        summary = self._bound_and_gap(facts.bound)
-        noise = self._window.radius + max(ONE, abs(self._value)) / 10**9
-        if self._sign * (self._value - facts.value) > noise:
-            notes = [*notes, f"inside the allowed gap, {self._improvement(facts.point)}"]
-        data = numbers(gap=gap, allowed_gap=self._gap)
-        return by_certificate(_NAME, VERIFIED, summary, self._problem, proof, notes, data)
-
-    def _improvement(self, point: list[mpq]) -> str:
-        value = objective_value(self._problem, point)
-        printed = zip(self._problem.columns, point, *self._point, strict=True)
-        changes = [
-            f"{column.name} = {short_text(new)}, not {short_text(old)}"
-            for column, new, old, radius in printed
-            if abs(new - old) > radius + abs(old) / 10**9
-        ]
-        share = percent(relative(value - self._value, self._value))
-        reaches = f"a feasible point reaches {short_text(value)} ({share} better)"
-        return f"{reaches}: {listing(changes, '; ')}" if changes else reaches
-
-    def _beaten(self, point: list[mpq], bound: mpq | None, notes: list[str]) -> Claim:
-        value = objective_value(self._problem, point)
-        gap = None if bound is None else self._proved_gap(bound)
-        if bound == value:
-            notes = [*notes, "that point is optimal"]
-        elif bound is not None:
-            notes = [*notes, self._bound_and_gap(bound)]
-        notes = [*notes, *self._own_gap(value, bound)]
-        data = numbers(bound=bound, gap=gap, allowed_gap=self._gap)
-        summary = self._improvement(point)
-        return by_point(_NAME, Reason.BETTER_POINT, summary, self._problem, point, notes, data)
-
-    def _own_gap(self, better: mpq, bound: mpq | None) -> list[str]:
-        stated = self._answer.gap
-        if stated is None:
-            return []
-        allowed = stated * abs(self._value) + self._window.radius
-        if abs(self._value - better) > allowed:
-            outcome = "did not hold"
-        elif bound is not None and abs(self._value - bound) <= allowed:
-            outcome = "held"
-        else:
-            outcome = "held against this point, but is not proved"
-        return [f"the solver's own gap of {percent(stated)} {outcome}"]
-
-    def _leak(self, proof: Proof, notes: list[str]) -> Claim:
-        problem, facts = self._problem, proof.facts
-        if facts.bound is None:
-            summary = f"the problem is infeasible: {why_infeasible(problem, proof)}"
-        else:
-            beyond = percent(relative(self._value - facts.bound, self._value))
-            summary = (
-                f"no exactly feasible point is better than {short_text(facts.bound)},"
-                f" so {short_text(self._value)} ({beyond} better) cannot be attained"
-            )
-        values = self._point.values
-        notes = [*notes, *_misses("the tolerance hides that", problem, values)]
-        pairs = zip(problem.columns, values, strict=True)
-        rounded = [nearest_integer(value) if column.integer else value for column, value in pairs]
-        if rounded != values:
-            notes += _misses("with the integers rounded,", problem, rounded) or [
-                "with the integers rounded, the point is feasible and its value is"
-                f" {short_text(objective_value(problem, rounded))}"
-            ]
-        elif problem.has_integers():
-            notes.append("the integers are whole already, so rounding them changes nothing")
-        if facts.value is not None and facts.point is not None:
-            plan = assignments(problem, facts.point)
-            notes.append(f"an exactly feasible point reaches {short_text(facts.value)}: {plan}")
-        if self._answer.gap is not None:
-            notes.append(f"the solver's own gap of {percent(self._answer.gap)} does not cover this")
-        return by_certificate(_NAME, Reason.TOLERANCE_LEAK, summary, problem, proof, notes)
-
-    def _open(self, proof: Proof, is_down_to_digits: bool) -> Claim:
-        facts = proof.facts
-        if is_down_to_digits and (not proof.limit or proof.status is not None):
-            reason = Reason.PRINTED_PRECISION
-            summary = (
-                f"the printed digits fix the point's value only to {short_text(self._value)}"
-                f" +/- {short_text(self._window.radius, 2)}; {proof.so_far()}"
-            )
-        elif proof.limit and facts.bound is not None and facts.value is not None:
-            reason = Reason.TIME_LIMIT
-            within = percent_at_most(self._proved_gap(facts.bound))
-            summary = (
-                f"{proof.limit}; the answer is within {within}"
-                f" of optimal: no point is better than {short_text(facts.bound)}"
-            )
-        else:
-            reason, summary = proof.unfinished()
-        gap = None if facts.bound is None else self._proved_gap(facts.bound)
-        data = numbers(gap=gap, allowed_gap=self._gap)
-        return by_certificate(_NAME, reason, summary, self._problem, proof, (), data)
-
-
-def _with_whole_integers(problem: Problem, point: Vector) -> Vector:
-    """An integer column that is printed down to its units has no digits missing."""
-    printed = zip(problem.columns, *point, strict=True)
-    radii = [
-        ZERO if column.integer and value.is_integer() and radius <= _HALF else radius
-        for column, value, radius in printed
-    ]
-    return Vector(point.values, radii)
-
-
-def _misses(lead: str, problem: Problem, values: list[mpq]) -> list[str]:
-    worst = violations(problem, Vector.exact(values), ZERO)[:_VIOLATIONS_SHOWN]
-    return [f"{lead} {violation.describe()}" for violation in worst]
+    def _better(self, proof: Proof) -> list[mpq]:
+        """The proof's point, or one far enough along its ray to leave no doubt."""
+        problem, start, ray = self._problem, proof.facts.point, proof.facts.ray
+        assert start is not None
+        if ray is None:
+            return start
+        target = self._window.beaten_below - max(ONE, abs(self._window.value))
+        point, steps = start, 1
+        while cost_of(problem, objective_value(problem, point)) >= target:
+            self._options.deadline.check()
+            point = [value + steps * rate for value, rate in zip(start, ray, strict=True)]
+            steps *= max(2, steps // 16)
+        return point

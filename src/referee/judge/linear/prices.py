@@ -1,30 +1,27 @@
-"""Judges the printed duals of an LP: their signs, and the bound that they imply.
+"""The rules for the printed duals of an LP: their signs, and the bound that they imply.
 
 Duals are floating-point numbers, so this claim is judged within the tolerance, as `feasible` is.
 It is no evidence for `optimal`, but a point that refutes `optimal` refutes any prices too.
 """
 
 from collections.abc import Iterator
-from heapq import nlargest
+from enum import Enum, auto
 from math import inf
-from operator import itemgetter
 from typing import Final, NamedTuple
 
 from gmpy2 import mpq
 
-from referee.judge.linear.evidence import percent, relative
-from referee.judge.linear.findings import numbers
+from referee.judge.linear.allowances import Gap, objective_unit
 from referee.linear.answer import Printed, Vector
-from referee.linear.numbers import short_text
 from referee.linear.point import objective_value
 from referee.linear.problem import ONE, ZERO, Column, Problem, Row
-from referee.verdict import VERIFIED, Claim, Reason
+from referee.verdict import VERIFIED, Grounds, Reason
 
-_NAME: Final = "prices"
-_SHOWN: Final = 3
+_LEAST_UNIT: Final = mpq(1, 100)
+"""However small the costs are, solvers take a price of 1e-7 for zero."""
 
 
-class _Priced(NamedTuple):
+class Priced(NamedTuple):
     """A row with its price, or a column with its reduced cost. Below `noise`, that may be zero."""
 
     owner: Row | Column
@@ -32,84 +29,102 @@ class _Priced(NamedTuple):
     noise: mpq
     value: Printed
 
-    def describe(self) -> str:
-        if isinstance(self.owner, Row):
-            return f"row {self.owner.name} has the price {short_text(self.price)}"
-        return f"the prices give {self.owner.name} the reduced cost {short_text(self.price)}"
+    def limit(self, maximize: bool) -> mpq | None:
+        """The one that a price of this sign holds the owner to."""
+        return self.owner.lower if self.wants_lower(maximize) else self.owner.upper
+
+    def wants_lower(self, maximize: bool) -> bool:
+        return bool(self.price < 0 if maximize else self.price > 0)
 
 
-def judge_prices(
+class Finding(Enum):
+    WRONG_SIGN = auto()
+    WEAK_BOUND = auto()
+    WRONG_REDUCED_COST = auto()
+    BEATEN = auto()
+    RIGHT = auto()
+
+
+class Ruling(NamedTuple):
+    """`causes` are the prices at fault, the worst first, or else those that were taken for zero."""
+
+    finding: Finding
+    maximize: bool
+    value: mpq
+    bound: mpq
+    causes: list[Priced]
+    printed: mpq = ZERO
+    """The reduced cost that is wrong."""
+
+    @property
+    def grounds(self) -> Grounds:
+        return VERIFIED if self.finding is Finding.RIGHT else Reason.WRONG_PRICES
+
+
+def rule_on_prices(
     problem: Problem,
     point: Vector,
     duals: Vector,
     reduced_costs: Vector | None,
     tolerance: mpq,
-    gap: mpq,
+    gap: Gap,
     is_beaten: bool,
-) -> Claim:
-    """`is_beaten` says that an exactly feasible point is better by more than the gap."""
-    sign = -1 if problem.maximize else 1
-    columns = _columns(problem, point, duals, tolerance)
+) -> Ruling:
+    """`is_beaten` says that a feasible point is better by more than the gap."""
+    maximize, unit = problem.maximize, max(objective_unit(problem), _LEAST_UNIT)
+    columns = _columns(problem, point, duals, tolerance, unit)
     wrong_signs = []
-    neglected = []
-    losses: list[tuple[mpq, str]] = []
+    neglected: list[tuple[mpq | float, Priced]] = []
+    losses: list[tuple[mpq | float, Priced]] = []
     value = bound = objective_value(problem, point.values)
-    for priced in (*_rows(problem, point, duals, tolerance), *columns):
-        side = "lower" if sign * priced.price > 0 else "upper"
-        limit = priced.owner.lower if side == "lower" else priced.owner.upper
-        if abs(priced.price) <= priced.noise:
-            if priced.price and limit != priced.value.value:
-                reach = inf if limit is None else abs(priced.price * (priced.value.value - limit))
-                neglected.append((reach, abs(priced.price), priced.describe))
+    for priced in (*_rows(problem, point, duals, tolerance * unit), *columns):
+        if not priced.price:
             continue
+        limit = priced.limit(maximize)
         if limit is None:
-            wrong_signs.append(f"{priced.describe()}, a sign that needs a finite {side} limit")
-            continue
-        distance = priced.value.value - limit
-        bound -= priced.price * distance
-        loss = sign * priced.price * distance - abs(priced.price) * priced.value.radius
-        if loss > 0:
-            away = f"is {short_text(abs(distance))} from its {side} limit"
-            losses.append((loss, f"{priced.describe()}, but it {away}"))
+            if abs(priced.price) > priced.noise:
+                wrong_signs.append(priced)
+            neglected.append((inf, priced))
+        elif shift := priced.price * (priced.value.value - limit):
+            if abs(priced.price) <= priced.noise:
+                neglected.append((abs(shift), priced))
+                continue
+            bound -= shift
+            loss = (-shift if maximize else shift) - abs(priced.price) * priced.value.radius
+            if loss > 0:
+                losses.append((loss, priced))
     if wrong_signs:
-        return Claim(_NAME, Reason.WRONG_PRICES, wrong_signs[0], details=wrong_signs[1:_SHOWN])
-    facts = numbers(bound=bound)
-    if relative(sum((loss for loss, _ in losses), ZERO), value) > gap:
-        summary = (
-            f"they imply only the bound {short_text(bound)},"
-            f" {percent(relative(value - bound, value))} from the point's value"
-        )
-        causes = [cause for _, cause in sorted(losses, reverse=True)[:_SHOWN]]
-        return Claim(_NAME, Reason.WRONG_PRICES, summary, details=causes, facts=facts)
+        return Ruling(Finding.WRONG_SIGN, maximize, value, bound, wrong_signs)
+    if sum(loss for loss, _ in losses) > gap.claimed(value):
+        return Ruling(Finding.WEAK_BOUND, maximize, value, bound, _worst_first(losses))
     if reduced_costs is not None:
         for priced, printed, radius in zip(columns, *reduced_costs, strict=True):
             if abs(priced.price - printed) > priced.noise + radius:
-                summary = f"{priced.describe()}, not {short_text(printed)}"
-                return Claim(_NAME, Reason.WRONG_PRICES, summary, facts=facts)
-    if is_beaten:
-        summary = "no prices can prove the point optimal, since a feasible point is better"
-        worst = nlargest(_SHOWN, neglected, key=itemgetter(0, 1))
-        causes = [f"below the tolerance, {describe()}" for _, _, describe in worst]
-        return Claim(_NAME, Reason.WRONG_PRICES, summary, details=causes)
-    summary = f"their signs are right, and they imply the bound {short_text(bound)}"
-    if neglected:
-        summary = f"within the tolerance, {summary}"
-    return Claim(_NAME, VERIFIED, summary, facts=facts)
+                return Ruling(Finding.WRONG_REDUCED_COST, maximize, value, bound, [priced], printed)
+    finding = Finding.BEATEN if is_beaten else Finding.RIGHT
+    return Ruling(finding, maximize, value, bound, _worst_first(neglected))
 
 
-def _rows(problem: Problem, point: Vector, duals: Vector, tolerance: mpq) -> Iterator[_Priced]:
+def _worst_first(effects: list[tuple[mpq | float, Priced]]) -> list[Priced]:
+    effects.sort(key=lambda effect: (effect[0], abs(effect[1].price)), reverse=True)
+    return [priced for _, priced in effects]
+
+
+def _rows(problem: Problem, point: Vector, duals: Vector, noise: mpq) -> Iterator[Priced]:
     for row, price in zip(problem.rows, duals.values, strict=True):
         if price:
             value = sum((a * point.values[j] for j, a in row.terms.items()), ZERO)
             radius = sum((abs(a) * point.radii[j] for j, a in row.terms.items()), ZERO)
             # A small price on a row of large coefficients is not noise.
             largest = max((abs(a) for a in row.terms.values()), default=ONE)
-            yield _Priced(row, price, tolerance / max(ONE, largest), Printed(value, radius))
+            yield Priced(row, price, noise / max(ONE, largest), Printed(value, radius))
 
 
-def _columns(problem: Problem, point: Vector, duals: Vector, tolerance: mpq) -> list[_Priced]:
+def _columns(
+    problem: Problem, point: Vector, duals: Vector, tolerance: mpq, unit: mpq
+) -> list[Priced]:
     reduced = [column.cost for column in problem.columns]
-    scales = [max(ONE, abs(cost)) for cost in reduced]
+    scales = [max(unit, abs(cost)) for cost in reduced]
     radii = [ZERO] * len(reduced)
     for row, price, radius in zip(problem.rows, *duals, strict=True):
         if price or radius:
@@ -119,6 +134,6 @@ def _columns(problem: Problem, point: Vector, duals: Vector, tolerance: mpq) -> 
                 scales[j] = max(scales[j], abs(share))
                 radii[j] += abs(coefficient) * radius
     return [
-        _Priced(column, reduced[j], tolerance * scales[j] + radii[j], Printed(value, radius))
+        Priced(column, reduced[j], tolerance * scales[j] + radii[j], Printed(value, radius))
         for j, (column, value, radius) in enumerate(zip(problem.columns, *point, strict=True))
     ]

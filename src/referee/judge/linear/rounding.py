@@ -1,0 +1,206 @@
+"""Side problems that tell whether a result comes from the rounding of a problem's data.
+
+Every point that they give is checked against the problem itself, by `widening.needed`.
+"""
+
+from contextlib import suppress
+from math import inf
+from typing import Final
+
+from gmpy2 import mpq
+
+from referee.judge.linear.allowances import tolerance_of
+from referee.judge.linear.evidence import prove
+from referee.judge.options import Options
+from referee.linear.digits import MEDIUM, data_reach, is_long, is_rounded, last_digit
+from referee.linear.point import objective_value
+from referee.linear.problem import ONE, ZERO, Column, Problem, Row, Terms
+from referee.linear.whole import Sizes
+from referee.linear.widening import MOST_WIDENING, Amounts, Widening, needed, widened
+from referee.verdict import Undecided
+
+_ROOM: Final = 1000
+"""Another plan may need this many times the widening that the answer does."""
+_NEAR: Final = mpq(1, 10**4)
+
+
+def may_widen(problem: Problem, options: Options) -> bool:
+    return bool(tolerance_of(options)) and is_rounded(problem)
+
+
+def briefly(options: Options) -> Options:
+    """For a search that only prepares, or qualifies, the one that decides."""
+    return options._replace(search_seconds=options.search_deadline().remaining() / 4)
+
+
+def doubled(widening: Widening) -> Amounts:
+    return {i: 2 * amount for i, amount in widening.amounts.items()}
+
+
+def roomy(problem: Problem, widening: Widening) -> Amounts:
+    """The widening doubled, and room in every rounded row.
+
+    A better plan may conflict in other rows than the answer does, and a bound must cover it too.
+    """
+    share = min(_ROOM * widening.share, MOST_WIDENING / 2)
+    amounts, sizes = doubled(widening), Sizes(problem, widening.point)
+    for i, row in enumerate(problem.rows):
+        if i in amounts or is_long(row):
+            amounts[i] = max(amounts.get(i, ZERO), _short(share * sizes.of(row)))
+    return amounts
+
+
+def _short(value: mpq) -> mpq:
+    """A power of two just below `value`: long fractions would slow every proof."""
+    return mpq(2) ** (value.numerator.bit_length() - value.denominator.bit_length() - 1)
+
+
+def loosened(problem: Problem, point: list[mpq], share: mpq) -> Problem | None:
+    """With every limit moved by `share` of its size, and by the last digits of its data.
+
+    None if that moves nothing.
+    """
+    sizes = Sizes(problem, point)
+    amounts = {
+        i: amount
+        for i, row in enumerate(problem.rows)
+        if (amount := share * sizes.of(row) + data_reach(row, point, MEDIUM))
+    }
+    loose = widened(problem, amounts)
+    loose.columns = [column.copy() for column in problem.columns]
+    is_moved = bool(amounts)
+    for column in loose.columns:
+        if column.lower is not None and (digit := last_digit(column.lower, MEDIUM)):
+            column.lower, is_moved = column.lower - digit - share * abs(column.lower), True
+        if column.upper is not None and (digit := last_digit(column.upper, MEDIUM)):
+            column.upper, is_moved = column.upper + digit + share * abs(column.upper), True
+    return loose if is_moved else None
+
+
+def with_integers_of(problem: Problem, point: list[mpq]) -> Problem:
+    """The problem that is left once the integer columns have these values."""
+    switches = {row.indicator[0] for row in problem.rows if row.indicator is not None}
+    rest = widened(problem, {})
+    rest.columns = [
+        Column(column.name, value, value, column.cost, j in switches) if column.integer else column
+        for j, (column, value) in enumerate(zip(problem.columns, point, strict=True))
+    ]
+    return rest
+
+
+def boxed(problem: Problem, radius: mpq) -> Problem:
+    """With no value larger than `radius`."""
+    box = widened(problem, {})
+    box.columns = [column.copy() for column in problem.columns]
+    for column in box.columns:
+        column.lower = -radius if column.lower is None else max(column.lower, -radius)
+        column.upper = radius if column.upper is None else min(column.upper, radius)
+    return box
+
+
+def fitting_point(problem: Problem, options: Options) -> Widening | None:
+    """A point of an exactly infeasible problem that fits once the rows are widened.
+
+    None if there is none. Raises `Undecided` if the search cannot tell.
+    """
+    if not may_widen(problem, options):
+        return None
+    # Sizes depend on the point, so a first one is sought with a guess at them.
+    sizes = [_guessed_size(problem, row) for row in problem.rows]
+    first = _least_miss(problem, sizes, _NEAR if problem.has_integers() else None, [], options)
+    if first is None:
+        return None
+    fit = needed(problem, first, options.deadline)
+    return _least_widening(problem, first, [], options) if fit is None else fit
+
+
+def _guessed_size(problem: Problem, row: Row) -> mpq:
+    integers = [problem.columns[j].integer for j in row.terms]
+    if any(integers):
+        # A search for integers is far slower with rows that may give, and these have no cause to.
+        return ZERO if all(integers) and not is_long(row) else ONE
+    return max(ONE, abs(row.lower or ZERO), abs(row.upper or ZERO))
+
+
+def fitting_ray(problem: Problem, options: Options) -> bool:
+    """Whether a problem that is exactly bounded has an improving direction once widened."""
+    costs = {j: column.cost for j, column in enumerate(problem.columns) if column.cost}
+    if not costs or problem.extensions():
+        return False
+    step = max(map(abs, costs.values()))
+    sign = 1 if problem.maximize else -1
+    rows = [Row(row.name, row.terms, _zero(row.lower), _zero(row.upper)) for row in problem.rows]
+    rows.append(Row("gain", {j: sign * cost / step for j, cost in costs.items()}, ONE))
+    columns = [Column(each.name, _zero(each.lower), _zero(each.upper)) for each in problem.columns]
+    return fitting_point(Problem(columns, rows), options) is not None
+
+
+def _zero(limit: mpq | None) -> mpq | None:
+    return None if limit is None else ZERO
+
+
+def attaining_point(
+    problem: Problem, near: list[mpq], value: mpq, options: Options
+) -> Widening | None:
+    """The least widening under which the integers of `near` reach `value`, if one is found."""
+    slopes = gradient(problem, near)
+    limit = value - objective_value(problem, near) + sum(a * near[j] for j, a in slopes.items())
+    level = Row("level", slopes, limit) if problem.maximize else Row("level", slopes, None, limit)
+    rows = [level]
+    for j in sorted({j for pair in problem.products for j in pair}):
+        # The tangent stands for a quadratic objective only close by.
+        room = _NEAR * max(ONE, abs(near[j]))
+        rows.append(Row(f"near{j}", {j: ONE}, near[j] - room, near[j] + room))
+    with suppress(Undecided):
+        return _least_widening(problem, near, rows, options)
+    options.deadline.check()
+    return None
+
+
+def gradient(problem: Problem, point: list[mpq]) -> Terms:
+    slopes = {j: column.cost for j, column in enumerate(problem.columns) if column.cost}
+    for (i, j), value in problem.products.items():
+        slopes[i] = slopes.get(i, ZERO) + value * point[j]
+        slopes[j] = slopes.get(j, ZERO) + value * point[i]
+    return slopes
+
+
+def _least_widening(
+    problem: Problem, near: list[mpq], further: list[Row], options: Options
+) -> Widening | None:
+    at_near = Sizes(problem, near, options.deadline)
+    sizes = [_short(at_near.of(row)) for row in problem.rows]
+    point = _least_miss(with_integers_of(problem, near), sizes, _NEAR, further, options)
+    return None if point is None else needed(problem, point, options.deadline)
+
+
+def _least_miss(
+    problem: Problem, sizes: list[mpq], most: mpq | None, further: list[Row], options: Options
+) -> list[mpq] | None:
+    """The point whose worst miss, as a share of `sizes`, is least. `further` rows hold exactly."""
+    share = len(problem.columns)
+    columns = [column.copy() for column in problem.columns]
+    for column in columns:
+        column.cost = ZERO
+    rows = list(further)
+    for row, size in zip(problem.rows, sizes, strict=True):
+        if not size:
+            rows.append(row)
+            continue
+        for give, lower, upper in ((size, row.lower, None), (-size, None, row.upper)):
+            if lower is not None or upper is not None:
+                terms = row.terms | {share: give}
+                rows.append(Row(f"r{len(rows)}", terms, lower, upper, row.products, row.indicator))
+    elastic = Problem([*columns, Column("(miss)", ZERO, most, ONE)], rows)
+    elastic.sos = problem.sos
+    proof = prove(elastic, options, _until_small if elastic.has_integers() else None)
+    if proof.facts.point is not None:
+        return proof.facts.point[:share]
+    if proof.facts.infeasible:
+        return None
+    reason, message = proof.unfinished()
+    raise Undecided(message, reason)
+
+
+def _until_small(best: mpq | None) -> float:
+    return -inf if best is not None and best <= MOST_WIDENING else inf

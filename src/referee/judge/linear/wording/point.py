@@ -1,0 +1,159 @@
+"""Words for `feasible` and `objective`."""
+
+from collections import Counter
+from typing import Any, Final
+
+from gmpy2 import mpq
+
+from referee.judge.linear.allowances import tolerance_of
+from referee.judge.linear.point import Feasibility
+from referee.judge.linear.wording.phrases import counted, first_lines, pointer
+from referee.judge.options import Options
+from referee.linear.answer import Answer, Printed, Vector
+from referee.linear.numbers import decimal_text, exact_text, scaled, short_text
+from referee.linear.point import assess, objective_radius
+from referee.linear.problem import Problem
+from referee.linear.violation import Grade, Kind, Violation
+from referee.linear.whole import made_whole
+from referee.verdict import VERIFIED, Claim, Grounds, Reason
+
+_NOUNS: Final = {
+    Kind.INTEGRALITY: "integrality",
+    Kind.ROW: "row",
+    Kind.ROUNDED_ROW: "row",
+    Kind.BOUND: "bound",
+    Kind.SEMICONTINUOUS: "bound",
+    Kind.SOS: "set",
+}
+
+
+def feasible_claim(
+    problem: Problem, answer: Answer, point: Vector, options: Options, ruling: Feasibility
+) -> Claim:
+    tolerance = tolerance_of(options)
+    found = [miss for miss in ruling.misses if not miss.grade.passes]
+    facts: dict[str, Any] = {"tolerance": exact_text(tolerance)}
+    if trickles := [miss.to_json() for miss in ruling.misses if miss.grade is Grade.TRICKLE]:
+        facts["trickles"] = trickles
+    if ruling.grounds is VERIFIED:
+        return _feasible(problem, tolerance, ruling.misses, facts)
+    if answer.digits is None:
+        _mark_explained(found, assess(problem, _as_displayed(point), tolerance, options.deadline))
+    worst = found[0]
+    details = first_lines((miss.describe() for miss in found[1:]), len(found) - 1)
+    if explained := sum(miss.explained for miss in found):
+        which = "" if explained == len(found) else f" of {explained:,} of these"
+        details.append(f"{_few_digits(answer)} may be the cause{which}")
+    details += _omissions(answer)
+    summary = worst.describe()
+    if ruling.grounds is Reason.PRINTED_PRECISION:
+        scope = f"the printed digits cannot show that {_NOUNS[worst.kind]} {worst.name} holds"
+    elif ruling.grounds is Reason.TOLERANCE_LEAK:
+        cause = _leaking_column(problem, point.values, tolerance, worst)
+        scope = (
+            f"{cause}, which hides a miss of {short_text(worst.absolute, 3)} in row {worst.name}"
+        )
+        details.append(pointer("the constant that lets it through", needs_answer=True))
+    else:
+        scope = _cause(found)
+        details.append(pointer("what breaks, term by term", needs_answer=True))
+    facts |= {"violation_count": len(found), "violations": [miss.to_json() for miss in found]}
+    return Claim("feasible", ruling.grounds, summary, details=details, facts=facts, scope=scope)
+
+
+def _feasible(
+    problem: Problem, tolerance: mpq, misses: list[Violation], facts: dict[str, Any]
+) -> Claim:
+    size = f"{counted(len(problem.rows), 'row')} and {counted(problem.own_columns(), 'column')}"
+    facts = facts | {"exact": not misses, "violations": []}
+    if not misses:
+        return Claim("feasible", VERIFIED, f"{size} hold exactly", facts=facts)
+    worst = max(misses, key=lambda miss: miss.scaled)
+    within = short_text(tolerance)
+    if worst.scaled > tolerance:
+        within += " and a trickle" if worst.grade is Grade.TRICKLE else " and the printed digits"
+    summary = f"{size} hold within {within}; the worst is {worst.name}, {worst.size()}"
+    return Claim("feasible", VERIFIED, summary, facts=facts | {"worst": worst.to_json()})
+
+
+def _cause(found: list[Violation]) -> str:
+    """The worst miss, and how many there are of each kind."""
+    if len(found) == 1:
+        return found[0].statement()
+    kinds = Counter(_NOUNS[miss.kind] for miss in found)
+    fractional = kinds.pop("integrality", 0)
+    parts = [counted(fractional, "fractional column")] if fractional else []
+    parts += [counted(count, f"broken {noun}") for noun, count in kinds.items()]
+    return f"{found[0].statement()} ({' and '.join(parts)} in all)"
+
+
+def _leaking_column(problem: Problem, values: list[mpq], tolerance: mpq, miss: Violation) -> str:
+    whole, row = made_whole(problem, values, tolerance), problem.rows[miss.index]
+    columns = [*row.terms, *(j for pair in row.products or () for j in pair)]
+    j = max(columns, key=lambda k: abs(row.terms.get(k, 1) * (values[k] - whole[k])))
+    name, printed = problem.columns[j].name, short_text(values[j], 17)
+    return f"{name} = {printed} passes for {short_text(whole[j])}"
+
+
+def trickle_notes(claims: list[Claim]) -> list[str]:
+    notes = []
+    for claim in claims:
+        if trickles := claim.facts.get("trickles"):
+            name, size = trickles[0]["name"], short_text(mpq(trickles[0]["absolute"]), 3)
+            rest = f", the worst of {len(trickles):,} such rows" if len(trickles) > 1 else ""
+            notes.append(f"with the values made whole, row {name} is missed by {size}{rest}")
+    return notes
+
+
+def objective_claim(
+    problem: Problem, answer: Answer, point: Vector, printed: Printed, grounds: Grounds, value: mpq
+) -> Claim:
+    facts = {"printed": exact_text(printed.value), "value": exact_text(value)}
+    if grounds is VERIFIED:
+        return Claim("objective", VERIFIED, short_text(value), facts=facts)
+    miss = abs(value - printed.value)
+    digits = 10 if short_text(value) != short_text(printed.value) else 25
+    scope = f"{short_text(value, digits)}, not {short_text(printed.value, digits)}"
+    summary = f"the point's value is {scope} (off by {short_text(miss, 3)})"
+    details = _omissions(answer)
+    displayed = _as_displayed(point) if answer.digits is None else point
+    if miss <= printed.radius + objective_radius(problem, displayed):
+        details.insert(0, f"{_few_digits(answer)} may be the cause")
+    if grounds is Reason.PRINTED_PRECISION:
+        scope = "the printed digits cannot show what the objective is"
+    else:
+        scope = f"that is {scope}"
+    return Claim("objective", grounds, summary, details=details, facts=facts, scope=scope)
+
+
+def _as_displayed(point: Vector) -> Vector:
+    """The point, supposing that a spreadsheet rounded it at the last place that it shows."""
+    texts = {value: decimal_text(value) or "" for value in set(point.values)}
+    places = max((len(text.partition(".")[2]) for text in texts.values()), default=0)
+    radius = scaled(5, -places - 1)
+    radii = [
+        max(own, radius) if own and value.denominator != 1 else own
+        for value, own in zip(point.values, point.radii, strict=True)
+    ]
+    return Vector(point.values, radii)
+
+
+def _mark_explained(found: list[Violation], as_displayed: list[Violation]) -> None:
+    left = {
+        (miss.kind, miss.index)
+        for miss in as_displayed
+        if not miss.explained and not miss.grade.passes
+    }
+    for miss in found:
+        miss.explained = (miss.kind, miss.index) not in left
+
+
+def _few_digits(answer: Answer) -> str:
+    count = "few" if answer.digits is None else answer.digits
+    return f"rounding to the {count} printed digits"
+
+
+def _omissions(answer: Answer) -> list[str]:
+    if not answer.omitted:
+        return []
+    return [f"the answer leaves out {counted(answer.omitted, 'column')}, read as 0"]

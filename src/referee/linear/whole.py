@@ -1,0 +1,100 @@
+"""The plan that a printed point stands for, and the size of a row there."""
+
+from typing import Final
+
+from gmpy2 import mpq
+
+from referee.limits import NEVER, Deadline
+from referee.linear.answer import Vector
+from referee.linear.numbers import nearest_integer
+from referee.linear.problem import ONE, ZERO, Column, Problem, Row, Sos
+from referee.linear.sums import RowSums
+
+_HALF: Final = mpq(1, 2)
+
+
+def made_whole(problem: Problem, values: list[mpq], tolerance: mpq) -> list[mpq]:
+    """Each value that the tolerance lets pass for an integer, a bound or a forced 0, as that.
+
+    A large coefficient turns any of these small misses into a large one, so rows are judged here.
+    """
+    if not tolerance:
+        return values
+    columns = problem.columns
+    whole = [_whole(columns[j], values[j], tolerance) for j in range(len(columns))]
+    for sos in problem.sos:
+        for j in strays(sos, whole):
+            if abs(whole[j]) <= tolerance:
+                whole[j] = ZERO
+    return whole
+
+
+def strays(sos: Sos, values: list[mpq]) -> list[int]:
+    """The nonzero members outside the best choice of neighbours, the largest first."""
+    members = sos.members()
+    nonzero = [place for place, member in enumerate(members) if values[member]]
+    order = sorted(nonzero, key=lambda place: -abs(values[members[place]]))
+    kept: list[int] = []
+    found = []
+    for place in order:
+        if all(abs(place - other) < sos.kind for other in kept):
+            kept.append(place)
+        else:
+            found.append(members[place])
+    return found
+
+
+def _whole(column: Column, value: mpq, tolerance: mpq) -> mpq:
+    if column.integer:
+        nearest = nearest_integer(value)
+        return nearest if abs(value - nearest) <= tolerance else value
+    bound = missed(value, column.lower, column.upper)
+    if bound is None:
+        return value
+    if column.semicontinuous and abs(value) <= tolerance:
+        return ZERO
+    return bound if abs(value - bound) <= tolerance * max(ONE, abs(bound), abs(value)) else value
+
+
+def missed(value: mpq, lower: mpq | None, upper: mpq | None) -> mpq | None:
+    """The limit that `value` is beyond; of two crossed limits, the farther."""
+    if lower is not None and value < lower:
+        return upper if upper is not None and value - upper > lower - value else lower
+    return upper if upper is not None and value > upper else None
+
+
+def without_whole_radii(problem: Problem, point: Vector) -> Vector:
+    """An integer column that is printed down to its units has no digits missing."""
+    radii = [
+        ZERO if column.integer and radius <= _HALF else radius
+        for column, radius in zip(problem.columns, point.radii, strict=True)
+    ]
+    return Vector(point.values, radii)
+
+
+def constant_part(problem: Problem, values: list[mpq]) -> list[mpq]:
+    """The values of the integer and the fixed columns, which carry no rounding error."""
+    return [
+        value if column.integer or (value == column.lower and value == column.upper) else ZERO
+        for column, value in zip(problem.columns, values, strict=True)
+    ]
+
+
+class Sizes:
+    """The size of each row at a point: what a tolerance or a widening is relative to.
+
+    Terms that carry no rounding error move to the limit first, so a big M earns nothing.
+    """
+
+    def __init__(self, problem: Problem, values: list[mpq], deadline: Deadline = NEVER) -> None:
+        self.sums = RowSums(values, deadline)
+        self._constant = RowSums(constant_part(problem, values), deadline)
+
+    def of(self, row: Row) -> mpq:
+        value, positive = self.sums.of(row)
+        moved, moved_positive = self._constant.of(row)
+        limit = row.upper if row.lower is None else row.lower
+        if row.upper is not None and limit is not None and 2 * value > limit + row.upper:
+            limit = row.upper
+        left = ZERO if limit is None else abs(limit - moved)
+        return max(ONE, left, positive - moved_positive)
