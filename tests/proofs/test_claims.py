@@ -56,8 +56,7 @@ def test_the_gap(x, gap, reason):
 def test_a_big_m_lets_a_fixed_cost_leak():
     problem = lp("need: x >= 5\n link: x - 10000000 y <= 0", "Binary\n y", "x + 1000 y")
     verdict = check(problem, "status: optimal\nx 5\ny 1/2000000\n")
-    assert reasons(verdict)["feasible"] is None
-    assert verdict.reason == "tolerance-leak"
+    assert reasons(verdict)["feasible"] == "tolerance-leak"
 
 
 def test_a_point_that_only_the_tolerance_admits():

@@ -82,9 +82,10 @@ def assess(
     return found if forgiven is None else [*found, forgiven]
 
 
-def _gravity(violation: Violation) -> tuple[int, bool, mpq]:
+def _gravity(violation: Violation) -> tuple[int, bool, mpq, mpq]:
     """A column that should be whole comes first: it is the cause of what its rows then show."""
-    return violation.grade.value, violation.kind is not Kind.INTEGRALITY, -violation.scaled
+    is_effect = violation.kind is not Kind.INTEGRALITY
+    return violation.grade.value, is_effect, -violation.scaled, -violation.absolute
 
 
 class _Check:

@@ -70,10 +70,13 @@ def _with_claim(answer: Answer, options: Options) -> Answer:
         return answer
     # GLPK's file says "undefined" of a problem that only its log calls infeasible.
     is_open = answer.status is Status.UNKNOWN and options.claim != Status.OPTIMAL
-    if answer.status is not None and not is_open:
+    # Of a stopped run's plan, the user may well ask how good it is.
+    is_asked = answer.status is Status.STOPPED and options.claim == Status.OPTIMAL and answer.point
+    if answer.status is not None and not is_open and not is_asked:
         note = f"the answer has its own status, {answer.status}, so {options.claim} is not claimed"
         return answer._replace(warnings=(*answer.warnings, note))
-    return answer._replace(status=Status(options.claim))
+    # The gap at which a run was stopped is no part of a claim that the user makes.
+    return answer._replace(status=Status(options.claim), gap=None if is_asked else answer.gap)
 
 
 def _verdict(

@@ -31,7 +31,8 @@ def status_claim(problem: Problem, status: Status, ruling: Ruling) -> Claim:
             f"the point: {assignments(problem, facts.point)}",
             pointer("what limit it lacks"),
         ]
-        return by_certificate(status, grounds, summary, problem, proof, details)
+        scope = "the problem is unbounded"
+        return by_certificate(status, grounds, summary, problem, proof, details, scope=scope)
     if grounds is Reason.ROUNDED_DATA and status is Status.INFEASIBLE:
         summary = "there are exact points, but so far out that the data's last digits make them"
         return Claim(status, grounds, summary, scope="feasible only by the rounding of the data")

@@ -112,9 +112,7 @@ class _Words:
         proved, stated = self._proved, self._ruling.gap.stated
         assert proved.bound is not None and proved.value is not None and proved.point is not None
         limits = []
-        if stated:
-            limits.append(f"within the answer's own gap of {percent(stated)}")
-        elif not self._is_noise(self._short_of(proved.bound)):
+        if stated or not self._is_noise(self._short_of(proved.bound)):
             limits.append(f"within {self._gap_to(proved.bound)}")
         if self._ruling.widening:
             limits.append(_ROUNDING)
@@ -124,6 +122,8 @@ class _Words:
             self._notes += first_lines(map(_Change.describe, changes), len(changes))
             self._facts["improvable"] = True
         scope = f"optimal {', '.join(limits)}" if limits else ""
+        if stated:
+            scope += f"; the answer states a gap of {percent(stated)}"
         return self._claim(self._bound_and_gap(proved.bound), scope)
 
     def _reaches(self, value: mpq) -> str:
@@ -247,6 +247,6 @@ def _main_changes(changes: list[_Change]) -> str:
     for count, change in enumerate(gains[:_IN_HEADLINE], 1):
         left -= change.gain
         if left < 0:
-            named = " and ".join(f"{c.name} = {short_text(c.new, 6)}" for c in gains[:count])
+            named = ", ".join(f"{c.name} = {short_text(c.new, 6)}" for c in gains[:count])
             return f", {'with' if count == len(gains) else 'mostly from'} {named}"
     return f", with {counted(len(changes), 'change')}" if changes else ""
