@@ -59,6 +59,7 @@ def why_infeasible(problem: Problem, proof: Proof) -> str:
     rows, columns = conflict(problem, proof)
     parts = [f"row{'s' * (len(rows) > 1)} {listing(rows)}"] if rows else []
     parts += [f"the bounds of {listing(columns)}"] if columns else []
+    parts += [listing(proof.facts.conditions)] if proof.facts.conditions else []
     point = "integer point" if problem.has_integers() else "point"
     return f"no {point} satisfies {' together with '.join(parts)}"
 

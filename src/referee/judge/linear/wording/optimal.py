@@ -82,6 +82,10 @@ class _Words:
         if ruling.widening:
             self._notes.append(f"widened for rounding: {widening_text(problem, ruling.widening)}")
             self._facts |= widening_facts(problem, ruling.widening)
+        if raised := self._proved.raised:
+            squares = counted(len(raised), "square")
+            self._notes.append(f"convex once the cost of {squares} is raised for rounding")
+            self._facts["raised"] = numbers(**{problem.columns[j].name: raised[j] for j in raised})
 
     def _short_of(self, value: mpq) -> mpq:
         """By how much `value` is better than the answer's; 0 if it is not."""
@@ -114,9 +118,9 @@ class _Words:
         limits = []
         if stated or not self._is_noise(self._short_of(proved.bound)):
             limits.append(f"within {self._gap_to(proved.bound)}")
-        if self._ruling.widening:
+        if self._ruling.widening or proved.raised:
             limits.append(_ROUNDING)
-        elif not self._is_noise(self._short_of(proved.value)):
+        if not self._ruling.widening and not self._is_noise(self._short_of(proved.value)):
             changes = self._changes(proved.point)
             self._notes.append(f"inside the allowed gap, {self._reaches(proved.value)}")
             self._notes += first_lines(map(_Change.describe, changes), len(changes))
