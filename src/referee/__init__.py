@@ -21,6 +21,7 @@ from referee.verdict import (
 if TYPE_CHECKING:
     from referee.fuzz.crosscheck import crosscheck
     from referee.judge.check import check
+    from referee.judge.explain import Explanation, explain
     from referee.judge.solve import Solution, solve
     from referee.judge.verify import verify
     from referee.linear.matrices import linear_problem
@@ -29,6 +30,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Claim",
+    "Explanation",
     "InputError",
     "Limits",
     "Outcome",
@@ -40,6 +42,7 @@ __all__ = [
     "Verdict",
     "check",
     "crosscheck",
+    "explain",
     "linear_problem",
     "solve",
     "verify",
@@ -47,9 +50,11 @@ __all__ = [
 
 # Imported on first use, because some of them load libraries that take longer than a check.
 _LAZY = {
+    "Explanation": "referee.judge.explain",
     "Solution": "referee.judge.solve",
     "check": "referee.judge.check",
     "crosscheck": "referee.fuzz.crosscheck",
+    "explain": "referee.judge.explain",
     "linear_problem": "referee.linear.matrices",
     "solve": "referee.judge.solve",
     "verify": "referee.judge.verify",

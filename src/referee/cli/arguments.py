@@ -52,6 +52,18 @@ def add_cores(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_reading(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--claim",
+        choices=("optimal", "infeasible", "unbounded", "infeasible-or-unbounded", "sat", "unsat"),
+        metavar="STATUS",
+        help="the status to judge where the answer prints none, such as optimal",
+    )
+    parser.add_argument(
+        "--column", metavar="NAME", help="the heading or number of a table's column with the plan"
+    )
+
+
 def add_judging(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--no-prove",
@@ -59,6 +71,10 @@ def add_judging(parser: argparse.ArgumentParser) -> None:
         action="store_false",
         help="leave out the claims that need a search, such as optimal and unsat",
     )
+    add_allowances(parser)
+
+
+def add_allowances(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--tolerance", metavar="T", help="for feasibility (default: 1e-5, scaled; 0 is exact)"
     )
@@ -91,3 +107,13 @@ def require_distinct(inputs: list[str | None], outputs: list[str | None]) -> Non
         if os.path.realpath(path) in map(os.path.realpath, taken):
             raise UsageError(f"{path} is named twice and would be overwritten; choose another name")
         taken.append(path)
+
+
+def clear_outputs(inputs: list[str | None], outputs: list[str | None]) -> None:
+    """Remove what an earlier call wrote, so that it cannot pass for this call's result."""
+    require_distinct(inputs, outputs)
+    for path in filter(None, outputs):
+        if os.path.isfile(path) and os.path.islink(path):
+            os.truncate(path, 0)
+        elif os.path.isfile(path):
+            os.remove(path)

@@ -17,15 +17,7 @@ from referee.verdict import Outcome, Verdict
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("problem", metavar="PROBLEM", help="an MPS, LP or SMT-LIB file")
     parser.add_argument("answer", metavar="ANSWER", help="the solver's output, or - for stdin")
-    parser.add_argument(
-        "--claim",
-        choices=("optimal", "infeasible", "unbounded", "infeasible-or-unbounded", "sat", "unsat"),
-        metavar="STATUS",
-        help="the status to judge where the answer prints none, such as optimal",
-    )
-    parser.add_argument(
-        "--column", metavar="NAME", help="the heading or number of a table's column with the plan"
-    )
+    arguments.add_reading(parser)
     arguments.add_judging(parser)
     arguments.add_time_limit(parser)
     arguments.add_cores(parser)
@@ -37,9 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    arguments.require_distinct(
-        [args.problem, args.answer, args.hints], [args.certificate, args.html]
-    )
+    arguments.clear_outputs([args.problem, args.answer, args.hints], [args.certificate, args.html])
     collect_rarely()
     limits = arguments.limits_of(args)
     with progress_line() as progress:

@@ -18,6 +18,7 @@ from referee.verdict import InputError, Undecided, UsageError
 COMMANDS: Final = {
     "check": "judge a solver's answer to a problem",
     "solve": "solve a problem exactly, with a checked proof",
+    "explain": "say why a model is infeasible or a plan fails, and what to change",
     "verify": "replay a certificate, with no solver",
     "run": "validate a solver over a corpus",
     "session": "validate live incremental SMT sessions",

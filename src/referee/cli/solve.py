@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    arguments.require_distinct([args.problem], [args.certificate])
+    arguments.clear_outputs([args.problem], [args.certificate])
     if args.problem == "-":
         return _answer_commands(args)
     collect_rarely()

@@ -2,30 +2,30 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, Final
+from typing import Any
 
 from gmpy2 import mpq
 
 from referee.judge.linear.evidence import Proof, prove
-from referee.judge.linear.findings import conflict, numbers, why_infeasible
+from referee.judge.linear.explain.conflict import conflict_of
+from referee.judge.linear.explain.wording import conflict_part
+from referee.judge.linear.findings import numbers
+from referee.judge.linear.tables import aligned, exact
 from referee.judge.options import Options
 from referee.judge.solution import Solution, Unfinished
-from referee.linear.numbers import decimal_text, exact_text, short_text
+from referee.linear.numbers import exact_text
 from referee.linear.problem import ZERO, Problem
 from referee.linear.vipr.sums import value_at, without_long_denominators
-
-# In a table, a fraction with a longer denominator is rounded.
-_TOO_LONG: Final = 10**30
-_ROUNDED: Final = "~"
 
 Table = dict[str, mpq]
 
 
 def solve_problem(problem: Problem, options: Options) -> Solution:
+    end = options.search_deadline()
     proof = prove(problem, options)
     facts = proof.facts
     if facts.infeasible:
-        return _infeasible(problem, proof)
+        return _infeasible(problem, proof, options._replace(deadline=end))
     if proof.status is None or facts.point is None or facts.value is None:
         raise _unfinished(problem, proof)
     if facts.ray is not None:
@@ -52,17 +52,20 @@ def _unfinished(problem: Problem, proof: Proof) -> Unfinished:
     return Unfinished(message, reason, so_far)
 
 
-def _infeasible(problem: Problem, proof: Proof) -> Solution:
-    rows, columns = conflict(problem, proof)
-    parts = [f"INFEASIBLE  {why_infeasible(problem, proof)}"]
-    for title, names in (("rows in conflict", rows), ("columns whose bounds take part", columns)):
-        if names:
-            parts.append("\n  ".join([title, *names]))
+def _infeasible(problem: Problem, proof: Proof, options: Options) -> Solution:
+    part = conflict_part(problem, conflict_of(problem, proof.facts, options), set())
+    names = dict.fromkeys((row["kind"] == "bound", str(row["name"])) for row in part.table)
+    rows = [name for is_bound, name in names if not is_bound]
+    columns = [name for is_bound, name in names if is_bound]
+    text = f"INFEASIBLE  {part}\n\n`referee explain` finds the smallest change that mends it"
     return Solution(
         "infeasible",
-        _report("\n\n".join(parts), {}, problem.warnings),
+        _report(text, {}, problem.warnings),
         conflict=rows,
-        facts={"conflicting_bounds": columns} if columns else {},
+        facts={
+            "irreducible": part.is_complete,
+            **({"conflicting_bounds": columns} if columns else {}),
+        },
         certificate=proof.certificate,
         warnings=problem.warnings,
     )
@@ -86,7 +89,7 @@ def _optimal(problem: Problem, proof: Proof, point: list[mpq], objective: mpq) -
     slacks = _slacks(problem, point)
     tables = {"slacks": slacks}
     shown = {"column": {"value": values}, "row": {"slack": slacks}}
-    if not problem.has_integers():
+    if problem.is_plain_lp():
         weights = [ZERO] * (len(problem.columns) + len(problem.rows))
         for owner, multiplier in proof.facts.multipliers:
             weights[owner] += multiplier
@@ -95,7 +98,7 @@ def _optimal(problem: Problem, proof: Proof, point: list[mpq], objective: mpq) -
         reduced_costs = _by_column(problem, weights[: len(point)])
         tables["prices"] = shown["row"]["shadow price"] = prices
         tables["reduced_costs"] = shown["column"]["reduced cost"] = reduced_costs
-    headline = f"OPTIMAL  objective {_exact(objective)}, proved with a gap of 0"
+    headline = f"OPTIMAL  objective {exact(objective)}, proved with a gap of 0"
     return Solution(
         "optimal",
         partial(_report, headline, shown, problem.warnings),
@@ -108,29 +111,20 @@ def _optimal(problem: Problem, proof: Proof, point: list[mpq], objective: mpq) -
 
 
 def _by_column(problem: Problem, values: list[mpq]) -> Table:
-    return {column.name: value for column, value in zip(problem.columns, values, strict=True)}
+    own = problem.columns[: problem.own_columns()]
+    return {column.name: value for column, value in zip(own, values, strict=False)}
 
 
 def _slacks(problem: Problem, point: list[mpq]) -> Table:
-    """The distance of each row from its nearer side. A row without a side has none."""
+    """The distance of each row from its nearer side. A free or conditional row has none."""
     scaled, scale = without_long_denominators(point)
     slacks = {}
     for row in problem.rows:
         sides = [scale * side for side in (row.lower, row.upper) if side is not None]
-        if sides:
+        if sides and row.indicator is None:
             value = sides[0] if row.lower == row.upper else value_at(row.terms, scaled)
             slacks[row.name] = min(abs(value - side) for side in sides) / scale
     return slacks
-
-
-def _exact(value: mpq) -> str:
-    if value.is_integer():
-        return exact_text(value)
-    return decimal_text(value) or f"{exact_text(value)} ({short_text(value)})"
-
-
-def _cell(value: mpq) -> str:
-    return _exact(value) if value.denominator < _TOO_LONG else _ROUNDED + short_text(value)
 
 
 def _report(headline: str, tables: dict[str, dict[str, Table]], warnings: Sequence[str]) -> str:
@@ -141,12 +135,4 @@ def _report(headline: str, tables: dict[str, dict[str, Table]], warnings: Sequen
 
 def _aligned(heading: str, columns: dict[str, Table]) -> str:
     names = next(iter(columns.values()))
-    if not names:
-        return ""
-    cells = [[heading, *names], *([t, *map(_cell, table.values())] for t, table in columns.items())]
-    widths = [max(map(len, column)) for column in cells]
-    rows = zip(*cells, strict=True)
-    lines = ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    if any(cell.startswith(_ROUNDED) for column in cells[1:] for cell in column):
-        lines.append(f"  {_ROUNDED} marks a rounded number; --json has every digit")
-    return "\n".join(lines)
+    return aligned([heading, *columns], ([n, *(t[n] for t in columns.values())] for n in names))

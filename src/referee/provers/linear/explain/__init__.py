@@ -1,0 +1,1 @@
+"""Suggestions for an explanation: which rows conflict, and how an optimum moves."""
