@@ -68,7 +68,8 @@ class _Words:
         self._proved = ruling.proof.facts
         self._notes: list[str] = []
         gap = ruling.gap
-        self._facts: dict[str, Any] = numbers(allowed_gap=gap.stated or gap.share)
+        self._facts: dict[str, Any] = {}
+        self._facts |= numbers(allowed_gap=gap.stated or gap.share)
         if (bound := self._proved.bound) is not None:
             short = self._short_of(bound)
             relative = gap.relative(short, self._value)
