@@ -139,8 +139,9 @@ def test_a_stated_gap_excuses_no_leak():
     "answer", ["x 5\ny 0", "Stopped on time - objective value 5\n 0 x 5 0\n 1 y 0 0\n"]
 )
 def test_a_plan_alone_is_only_feasible(answer):
-    assert check(AT_LEAST_ONE, answer).headline == "VERIFIED  feasible; optimality was not claimed"
-    assert check(AT_LEAST_ONE, answer, claim="optimal").reason == "better-point"
+    problem = lp("r: x + y >= 1", "General\n x")
+    assert check(problem, answer).headline == "VERIFIED  feasible; optimality was not claimed"
+    assert check(problem, answer, claim="optimal").reason == "better-point"
 
 
 def test_a_point_after_infeasible_claims_nothing():
