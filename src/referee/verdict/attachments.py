@@ -34,7 +34,7 @@ class Artifact:
 
     def __init__(self, suffix: str, text: str | Callable[[], str]) -> None:
         self.suffix = suffix
-        self._text = OnDemand[str](text)
+        self._text: OnDemand[str] = OnDemand(text)
 
     @property
     def text(self) -> str:

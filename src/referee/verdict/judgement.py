@@ -101,7 +101,7 @@ class Verdict:
         scope: str = "",
         records: Callable[[], Records] = Records,
     ) -> None:
-        self._records = OnDemand(records)
+        self._records: OnDemand[Records] = OnDemand(records)
         self.scope = scope
         self.claims = tuple(claims)
         self.answer = answer

@@ -35,11 +35,12 @@ def read_model(model: Any) -> Draft:
     draft.set_objective(objective, model.objective.NAME == "maximize")
     for k, constraint in enumerate(model.constraints):
         name = getattr(constraint, "label", None) or f"constraint{k}"
-        sense, body = _SENSES.get(type(constraint).__name__), constraint.expr
+        sense = _SENSES.get(type(constraint).__name__)
         if sense is None:
             raise refusal(f"{name}, which is a {type(constraint).__name__} constraint")
-        if _is_turned(constraint):
-            sense, body = ">", -body
+        sense, body = (
+            (">", -constraint.expr) if _is_turned(constraint) else (sense, constraint.expr)
+        )
         for text, each in zip(_names(name, body.shape), expander.sums(body, name), strict=True):
             draft.add_comparison(text, each, sense, 0)
     return draft
@@ -50,27 +51,24 @@ def _is_turned(constraint: Any) -> bool:
     return type(constraint).__name__ == "Inequality" and constraint.args[0].is_constant()
 
 
-def _indices(shape: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-    """In CVXPY's order, in which the first index runs fastest."""
-    return (index[::-1] for index in product(*map(range, shape[::-1])))
-
-
 def _names(name: str, shape: tuple[int, ...]) -> Iterator[str]:
-    return (indexed(name, index) for index in _indices(shape))
+    """In CVXPY's order, in which the first index runs fastest."""
+    return (indexed(name, index[::-1]) for index in product(*map(range, shape[::-1])))
 
 
 def _read_variable(variable: Any, draft: Draft) -> None:
+    from cvxpy.reductions.matrix_stuffing import extract_mip_idx
+
     name, shape, has = variable.name(), variable.shape, variable.attributes
     for attribute, value in has.items():
         if attribute not in _ATTRIBUTES and value is not False and value is not None:
             raise refusal(f"the {attribute} variable {name}")
     sides = [flat(side, shape) for side in has.get("bounds") or (None, None)]
-    whole, binary = (_marked(variable, kind) for kind in ("integer", "boolean"))
-    for index, lower, upper in zip(_indices(shape), *sides, strict=True):
-        column = draft.add_column(
-            len(draft.variables), indexed(name, index), lower, upper, index in whole
-        )
-        if index in binary:
+    # Releases differ in how a part of a variable is marked, so CVXPY is asked.
+    binary, whole = ({k for (k,) in marks} for marks in extract_mip_idx([variable]))
+    for k, (text, lower, upper) in enumerate(zip(_names(name, shape), *sides, strict=True)):
+        column = draft.add_column(len(draft.variables), text, lower, upper, k in whole)
+        if k in binary:
             make_binary(column)
         if has["nonneg"] or has["pos"]:
             column.lower = ZERO if column.lower is None else max(column.lower, ZERO)
@@ -78,22 +76,10 @@ def _read_variable(variable: Any, draft: Draft) -> None:
             column.upper = ZERO if column.upper is None else min(column.upper, ZERO)
 
 
-def _marked(variable: Any, kind: str) -> set[tuple[int, ...]]:
-    """A part of a variable is marked by one sequence of indices for each axis."""
-    marks = variable.attributes[kind]
-    if marks is True or (marks and not variable.shape):
-        return set(_indices(variable.shape))
-    if marks and len(marks) != len(variable.shape):
-        raise refusal(f"the {kind} indices of {variable.name()}: give a sequence for each axis")
-    return set(zip(*marks, strict=True)) if marks else set()
-
-
 def read_answer(model: Any, result: None, draft: Draft) -> Answer | None:
     if model.status is None:
         return None
     status = _STATUSES.get(model.status, Status.UNKNOWN)
-    if model.status not in ("optimal", "optimal_inaccurate", "user_limit"):
-        return Answer(status, status_text=model.status)
     values = [x for variable in model.variables() for x in flat(variable.value, variable.shape)]
     stats = getattr(model.solver_stats, "extra_stats", None)
     return held_answer(

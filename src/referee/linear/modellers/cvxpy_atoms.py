@@ -4,8 +4,10 @@ CVXPY itself multiplies out what is affine. Each other atom is first replaced by
 variable, whose entries are sums that are worked out here.
 """
 
+from bisect import bisect
 from collections.abc import Iterable
 from itertools import pairwise
+from math import inf
 from typing import Any, Final, NamedTuple
 
 from gmpy2 import mpq
@@ -15,11 +17,15 @@ from referee.linear.modellers.draft import Draft, Sum, refusal
 from referee.linear.problem import ONE, ZERO, Row, Terms
 from referee.verdict import UsageError
 
+_SHORT: Final = 4
 _PIECEWISE: Final = ("abs", "maximum", "minimum", "max", "min", "norm1", "norm_inf")
 
 
 class _Greatest(NamedTuple):
-    """A column that rows keep above each operand. In a convex problem nothing gains by more."""
+    """A column that equals its one operand, or is at least each of several.
+
+    That is as good as their maximum, because in a convex problem nothing gains by more.
+    """
 
     first: int
     operands: list[tuple[Terms, mpq]]
@@ -51,24 +57,24 @@ class Expander:
         if not affine.variables():
             return [Sum((), self._draft.number(x, name)) for x in flat(affine, affine.shape)]
         layout = InverseData(Problem(Minimize(0), [affine == 0]))
-        entries = [
-            entry
-            for key in sorted(layout.var_offsets, key=layout.var_offsets.get)
-            for entry in self._entries(layout.id2var[key])
-        ]
-        entries.append(Sum((), ONE))
+        blocks: list[tuple[int, int]] = sorted(
+            (offset, key) for key, offset in layout.var_offsets.items()
+        )
+
+        def entry(place: int) -> Sum:
+            if place == layout.x_length:
+                return Sum((), ONE)
+            offset, key = blocks[bisect(blocks, (place, inf)) - 1]
+            if key in self._stand_ins:
+                return self._stand_ins[key][place - offset]
+            return Sum([(self._starts[key] + place - offset, ONE)], ZERO)
+
         matrix = CoeffExtractor(layout, "SCIPY").affine(affine).tocoo()
         parts: list[list[tuple[mpq, Sum]]] = [[] for _ in range(affine.size)]
         for place, value in zip(matrix.row.tolist(), matrix.data.tolist(), strict=True):
-            entry, row = divmod(place, len(parts))
-            parts[row].append((self._draft.number(value, name), entries[entry]))
+            column, row = divmod(place, len(parts))
+            parts[row].append((self._draft.number(value, name), entry(column)))
         return [_combined(each) for each in parts]
-
-    def _entries(self, variable: Any) -> list[Sum]:
-        if variable.id in self._stand_ins:
-            return self._stand_ins[variable.id]
-        start = self._starts[variable.id]
-        return [Sum([(j, ONE)], ZERO) for j in range(start, start + variable.size)]
 
     def _affine(self, expression: Any, name: str) -> Any:
         from cvxpy import Constant, Variable
@@ -99,14 +105,15 @@ class Expander:
             return self._running_totals(atom, name)
         first, *rest = atom.args
         if kind.lower() in ("power", "powerapprox") and atom.p.value in (1, 2):
-            entries = self._linear(first, name)
-            return entries if atom.p.value == 1 else [_times(x, x) for x in entries]
+            if atom.p.value == 1:
+                return self.sums(first, name)
+            return [_times(x, x) for x in self._factors(first, name)]
         if kind == "quad_over_lin" and not rest[0].variables() and rest[0].value > 0:
             share = 1 / self._draft.number(flat(rest[0], ())[0], name)
-            groups = _groups(atom, self._linear(first, name))
+            groups = _groups(atom, self._factors(first, name))
             return [_combined((share, _times(x, x)) for x in group) for group in groups]
         if kind == "QuadForm" and not rest[0].variables():
-            x = self._linear(first, name)
+            x = self._factors(first, name)
             weights = (self._draft.number(w, name) for w in flat(rest[0], rest[0].shape))
             pairs = ((left, right) for left in x for right in x)
             return [_combined((w, _times(*p)) for w, p in zip(weights, pairs, strict=True) if w)]
@@ -117,6 +124,11 @@ class Expander:
         if any(each.triples for each in sums):
             raise refusal(f"a function of a quadratic term in {name}")
         return sums
+
+    def _factors(self, expression: Any, name: str) -> list[Sum]:
+        """A long sum gets a column, since its square would have too many terms."""
+        sums = self._linear(expression, name)
+        return [x if len(list(x.pairs)) <= _SHORT else self._greatest([x], name) for x in sums]
 
     def _running_totals(self, atom: Any, name: str) -> list[Sum]:
         totals = self.sums(atom.args[0], name)
@@ -145,13 +157,14 @@ class Expander:
     def _greatest(self, operands: list[Sum], name: str) -> Sum:
         draft, problem = self._draft, self._draft.problem
         j = len(problem.columns)
-        label = f"{name}.max{len(problem.additions)}"
+        label = f"{name}.term{len(problem.additions)}"
         exact = [(draft.terms(each.pairs, name), each.constant) for each in operands]
         problem.additions.append(_Greatest(j, exact))
         draft.add_column(j, label, None, None)
         for k, (terms, constant) in enumerate(exact, 1):
             excess = {j: ONE} | {i: -a for i, a in terms.items()}
-            problem.rows.append(Row(f"{label}.{k}", excess, lower=constant))
+            upper = constant if len(exact) == 1 else None
+            problem.rows.append(Row(f"{label}.{k}", excess, constant, upper))
         return Sum([(j, ONE)], ZERO)
 
 

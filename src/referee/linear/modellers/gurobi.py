@@ -82,7 +82,7 @@ def _require_readable(model: Any) -> None:
         raise refusal("several scenarios: check each singleScenarioModel()")
     if model.Params.LazyConstraints:
         raise refusal("rows that a callback adds (the parameter LazyConstraints)")
-    if getattr(model, "NumNLConstrs", 0) or getattr(model, "IsNLP", 0):
+    if getattr(model, "NumNLConstrs", 0) or getattr(model, "getNLObj", lambda: None)() is not None:
         raise refusal("nonlinear rows or a nonlinear objective")
 
 

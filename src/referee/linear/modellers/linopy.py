@@ -8,6 +8,7 @@ from typing import Any, Final
 from referee.linear.answer import Answer, Status
 from referee.linear.modellers.draft import Draft, Sum, indexed, make_binary
 from referee.linear.modellers.values import digits_of, held_answer
+from referee.linear.problem import Problem
 
 # By termination condition. Any other claims nothing.
 _STATUSES: Final = {
@@ -19,6 +20,7 @@ _STATUSES: Final = {
     **dict.fromkeys(("suboptimal", "imprecise"), Status.STOPPED),
 }
 _MASKED: Final = -1
+_DROPPED: Final = "linopy drops each row that has no variable left"
 
 
 def read_model(model: Any) -> Draft:
@@ -87,6 +89,18 @@ def _read_constraint(name: str, constraint: Any, draft: Draft) -> None:
         pairs = [(label, a) for label, a in terms if label != _MASKED and not isnan(a)]
         indicator = (switch[0], switch[1]) if switch else None
         draft.add_comparison(text, Sum(pairs), sense, side, indicator)
+        # A frozen constraint masked such rows when it was made, and sends the rest to the solver.
+        if not (pairs or switch or type(constraint).__name__ == "CSRConstraint"):
+            _release(draft.problem)
+
+
+def _release(problem: Problem) -> None:
+    """linopy drops a row whose variables are all masked, whatever its limit."""
+    row = problem.rows[-1]
+    is_missed = (row.lower or 0) > 0 or (row.upper or 0) < 0
+    if is_missed and not any(note.startswith(_DROPPED) for note in problem.warnings):
+        problem.warnings.append(f"{_DROPPED}, such as {row.name}, although 0 misses its limit")
+    row.lower = row.upper = None
 
 
 def read_answer(model: Any, result: None, draft: Draft) -> Answer | None:
@@ -98,6 +112,7 @@ def read_answer(model: Any, result: None, draft: Draft) -> Answer | None:
         return Answer(status, status_text=text)
     values = [x for _, each in model.variables.items() for x in _entries(each, "solution")]
     duals = [x for _, each in model.constraints.items() for x in _entries(each, "dual")]
+    duals = [x if row.terms else 0 for x, row in zip(duals, draft.problem.rows, strict=True)]
     report = getattr(getattr(model, "solver", None), "report", None)
     return held_answer(
         draft.problem,

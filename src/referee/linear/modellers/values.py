@@ -55,6 +55,8 @@ def held_answer(
     answer = Answer(status, status_text=text)
     if values is None or status not in _WITH_POINT:
         return answer
+    if status is Status.STOPPED and not any(map(_is_number, values)):
+        return answer
     point = vector(_filled(problem, values), problem.own_columns(), digits)
     answer = answer._replace(point=completed(problem, point), digits=digits)
     if _is_number(objective):
