@@ -130,6 +130,18 @@ def test_an_answer_claims_the_gap_that_it_states(stated, given, reason):
         assert verdict.headline == "VERIFIED  optimal within 2%; the answer states a gap of 2%"
 
 
+@pytest.mark.parametrize("big_m", [100, 10**6, 10**12])
+def test_a_big_m_in_the_objective_earns_no_gap(big_m):
+    problem = lp("r: x >= 10", "Binary\n y", f"x - {big_m} y + {big_m}")
+    assert check(problem, "status: optimal\nx 10\ny 1").reason is None
+    assert check(problem, "status: optimal\nx 10.5\ny 1").reason == "better-point"
+
+
+def test_a_switch_need_not_be_declared_binary():
+    problem = lp("r: x + 1000000 y <= 1000008\n on: y - z = 0", "Bounds\n y <= 1\nBinary\n z")
+    assert check(problem, "x 9\ny 1\nz 1").reason == "violated-constraint"
+
+
 def test_a_stated_gap_excuses_no_leak():
     problem = lp("r: 0.000001 x >= 0.0001", "General\n x", "x + y")
     assert check(problem, highs(0.5, 95)).reason == "tolerance-leak"

@@ -73,9 +73,12 @@ def without_whole_radii(problem: Problem, point: Vector) -> Vector:
 
 
 def constant_part(problem: Problem, values: list[mpq]) -> list[mpq]:
-    """The values of the integer and the fixed columns, which carry no rounding error."""
+    """The values that carry no rounding error: of integer and fixed columns, and of switches.
+
+    A column that stands at its upper bound of 1 is often a binary that was not declared one.
+    """
     return [
-        value if column.integer or (value == column.lower and value == column.upper) else ZERO
+        value if column.integer or (value == column.upper and value in (column.lower, 1)) else ZERO
         for column, value in zip(problem.columns, values, strict=True)
     ]
 

@@ -7,14 +7,16 @@ from gmpy2 import mpq
 from referee.judge.options import Options
 from referee.linear.answer import Answer
 from referee.linear.numbers import to_exact
-from referee.linear.point import DEFAULT_TOLERANCE
+from referee.linear.point import DEFAULT_TOLERANCE, objective_sums
 from referee.linear.problem import ONE, ZERO, Problem
+from referee.linear.whole import constant_part
 
 LP_GAP: Final = mpq(1, 10**5)
 MILP_GAP: Final = mpq(1, 10**4)
 NOISE: Final = mpq(1, 10**9)
 """The share of a sum's terms that floating-point arithmetic may lose."""
 _FLOOR: Final = mpq(1, 10**6)
+_WHOLE_WEIGHT: Final = mpq(1, 10**6)
 
 
 def tolerance_of(options: Options) -> mpq:
@@ -25,6 +27,16 @@ def objective_unit(problem: Problem) -> mpq:
     """1, or the largest cost if that is less, so that no floor swallows a small objective."""
     costs = (*(column.cost for column in problem.columns), *problem.products.values())
     return min(ONE, max(map(abs, costs), default=ZERO) or ONE)
+
+
+def objective_size(problem: Problem, point: list[mpq]) -> mpq:
+    """The sum of the magnitudes of the objective's terms.
+
+    Whole terms lose no more than a float's last digit, and a big M among them must earn nothing.
+    """
+    positive, negative = objective_sums(problem, point)
+    above, below = objective_sums(problem, constant_part(problem, point))
+    return positive - negative - (1 - _WHOLE_WEIGHT) * (above - below)
 
 
 class Gap(NamedTuple):
@@ -54,17 +66,18 @@ class Gap(NamedTuple):
         return difference * self.share / self.floor if self.floor else difference
 
 
-def gap_of(problem: Problem, answer: Answer, size: mpq, options: Options) -> Gap:
-    """`size` is the sum of the magnitudes of the objective's terms at the answer's point."""
+def gap_of(problem: Problem, answer: Answer, point: list[mpq], options: Options) -> Gap:
+    tolerance = tolerance_of(options)
     if options.gap is not None:
         share = to_exact(options.gap)
-    elif not tolerance_of(options):
+    elif not tolerance:
         share = ZERO
     else:
         share = LP_GAP if problem.is_plain_lp() else MILP_GAP
-    floor = min(share, _FLOOR) * objective_unit(problem) + min(share, NOISE) * size
-    if not tolerance_of(options):
-        floor = ZERO
+    floor = ZERO
+    if tolerance:
+        floor += min(share, _FLOOR) * objective_unit(problem)
+        floor += min(share, NOISE) * objective_size(problem, point)
     if options.gap is None and answer.gap is not None and answer.gap > share:
         return Gap(share, floor, answer.gap)
     return Gap(share, floor)

@@ -11,12 +11,12 @@ from typing import Final, NamedTuple, assert_never
 from gmpy2 import mpq
 
 from referee.judge.linear import rounding
-from referee.judge.linear.allowances import NOISE, Gap, gap_of, objective_unit, tolerance_of
+from referee.judge.linear.allowances import NOISE, Gap, objective_size, objective_unit, tolerance_of
 from referee.judge.linear.evidence import Proof, prove
 from referee.judge.linear.window import Place, Window, cost_of, value_of
 from referee.judge.options import Options
 from referee.linear.answer import Answer, Vector
-from referee.linear.point import is_feasible, objective_radius, objective_sums, objective_value
+from referee.linear.point import is_feasible, objective_radius, objective_value
 from referee.linear.problem import ONE, ZERO, Problem
 from referee.linear.whole import made_whole, without_whole_radii
 from referee.linear.widening import MOST_WIDENING, Amounts, Widening, needed, widened
@@ -47,17 +47,17 @@ class Ruling(NamedTuple):
 class Optimality:
     """The claim that `point`, which has passed the tolerance, is optimal."""
 
-    def __init__(self, problem: Problem, answer: Answer, point: Vector, options: Options) -> None:
+    def __init__(
+        self, problem: Problem, answer: Answer, point: Vector, gap: Gap, options: Options
+    ) -> None:
         self._problem = problem
         self._options = options
         self._values = point.values
         self._duals = None if answer.duals is None else answer.duals.values
         tolerance = tolerance_of(options)
         self._whole = made_whole(problem, point.values, tolerance)
-        positive, negative = objective_sums(problem, point.values)
-        value = problem.constant + positive + negative
-        self._size = positive - negative
-        self._gap = gap_of(problem, answer, self._size, options)
+        self._gap = gap
+        value = objective_value(problem, point.values)
         radius = objective_radius(problem, without_whole_radii(problem, point))
         self._window = Window.around(problem, value, radius if tolerance else ZERO, self._gap)
         self._printed: Window | None = None
@@ -197,8 +197,8 @@ class Optimality:
         extent = max([ONE, *map(abs, self._whole)])
         distance = max(map(abs, better), default=ZERO) / extent
         gain = self._window.cost - cost_of(problem, objective_value(problem, better))
-        noise = NOISE * distance * max(self._size, objective_unit(problem))
-        if distance <= _NEARBY or gain > noise or not self._may_widen:
+        size = max(objective_size(problem, self._whole), objective_unit(problem))
+        if distance <= _NEARBY or gain > NOISE * distance * size or not self._may_widen:
             return beaten
         nearby = self._ruled(self._search(rounding.boxed(problem, _NEARBY * extent), self._whole))
         if nearby.better is not None:

@@ -4,7 +4,7 @@ from typing import NamedTuple, assert_never
 
 from gmpy2 import mpq
 
-from referee.judge.linear.allowances import NOISE, objective_unit
+from referee.judge.linear.allowances import NOISE, objective_size, objective_unit
 from referee.limits import Deadline
 from referee.linear.answer import Printed, Vector
 from referee.linear.point import (
@@ -60,7 +60,7 @@ def rule_on_objective(
     constant, _ = objective_sums(problem, constant_part(problem, point.values))
     scale = max(objective_unit(problem), abs(printed.value), positive - constant)
     allowed = tolerance * scale + printed.radius
-    digits = objective_radius(problem, point) + NOISE * (positive - negative)
+    digits = objective_radius(problem, point) + NOISE * objective_size(problem, whole)
     if miss <= max(allowed, min(allowed + digits, MOST_EXCUSED * scale)):
         return VERIFIED, value
     if miss <= allowed + objective_radius(problem, without_whole_radii(problem, point)):

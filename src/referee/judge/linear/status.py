@@ -11,7 +11,6 @@ from referee.judge.linear.wording.optimal import optimal_claim
 from referee.judge.linear.wording.prices import prices_claim
 from referee.judge.options import Options
 from referee.linear.answer import Answer, Status, Vector
-from referee.linear.point import objective_sums
 from referee.linear.problem import Problem
 from referee.verdict import Claim, Reason, Undecided
 
@@ -46,15 +45,14 @@ def _optimal_and_prices(
     problem: Problem, answer: Answer, point: Vector, options: Options
 ) -> list[Claim]:
     tolerance = tolerance_of(options)
+    gap = gap_of(problem, answer, point.values, options)
     try:
-        ruling = Optimality(problem, answer, point, options).rule()
+        ruling = Optimality(problem, answer, point, gap, options).rule()
         optimal = optimal_claim(problem, answer, point, tolerance, ruling)
     except Undecided as error:
         optimal = _undecided(Status.OPTIMAL, error)
     if answer.duals is None or not problem.is_plain_lp():
         return [optimal]
-    positive, negative = objective_sums(problem, point.values)
-    gap = gap_of(problem, answer, positive - negative, options)
     is_beaten = optimal.reason is Reason.BETTER_POINT
     prices = answer.duals, answer.reduced_costs
     return [
