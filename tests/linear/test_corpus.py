@@ -39,7 +39,7 @@ DISPUTED = {
     "two-bound-sets.mps": 0,
     "two-rhs-sets.mps": 0,
 }
-REFUSED = {"unknown-row.mps": "there is no row", "gurobi-workforce-lp.lp": "multi-objectives"}
+REFUSED = {"unknown-row.mps": "there is no row"}
 
 
 def rows_of(table, key):

@@ -128,8 +128,8 @@ def test_respelling_changes_nothing(respell):
         (lp("x \u2212 y <= 1"), ":4: '\u2212' is a typeset sign"),
         (lp("r: x <= 1\n r: y <= 1"), ":5: two rows are named 'r'"),
         (lp(objective="[ x ^ 2 ]"), ":2: the objective's quadratic part must end with ] / 2"),
-        (lp("", "General Constraints\n g: x = ABS ( y )"), ":5: the section 'General Constraints'"),
-        (lp("", "PWLObj\n x: (0, 1) (1, 2)"), ":5: the section 'PWLObj' cannot be read"),
+        (lp("", "General Constraints\n g: x = EXP ( y )"), ":6: the general constraint 'g' is of"),
+        (lp("", "Scenario one\n x <= 1"), ":5: the section 'Scenario' cannot be read"),
         (lp() + "x <= 1\n", ":7: the problem goes on after End"),
     ],
 )

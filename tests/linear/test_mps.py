@@ -213,7 +213,7 @@ def test_refusals_name_the_line(text, message):
     assert message in refusal(read, text)
 
 
-@pytest.mark.parametrize("heading", ["GENCONS", "PWLOBJ", "CSECTION k 0.0 QUAD", "SCENARIOS"])
+@pytest.mark.parametrize("heading", ["DELAYEDROWS", "CSECTION k 0.0 QUAD", "SCENARIOS"])
 @pytest.mark.parametrize("before", ["", "RHS", "BOUNDS"])
 def test_an_unknown_section_is_never_skipped(heading, before):
     text = mps(f"{ONE_COLUMN} | {before}").replace("ENDATA", f"{heading}\n x r 1\nENDATA")

@@ -54,7 +54,7 @@ class Answer(NamedTuple):
     bound: Printed | None = None
     """The bound on the optimum that the solver states."""
     solver: str = ""
-    """"highs", "scip", "cbc", "glpk", "lp_solve", "gurobi" or "cplex"; empty if unknown."""
+    """"highs", "scip", "cbc", "glpk", "lp_solve", "gurobi", "cplex" and so on, or empty."""
     digits: int | None = None
     """The significant digits to which the point was rounded; None if nothing says."""
     status_text: str = ""
@@ -64,3 +64,7 @@ class Answer(NamedTuple):
     """How many columns the answer does not list, which are read as 0."""
     maximize: bool | None = None
     """The sense in which the solver says that it optimised."""
+    at_gap: bool = False
+    """The solver stopped at the gap that its user allowed, and does not say what that was."""
+    doubt: str = ""
+    """Why the point may not be one that the solver calls feasible. It follows the solver's name."""

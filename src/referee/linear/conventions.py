@@ -16,7 +16,7 @@ class Corner(Enum):
     NEGATIVE_UPPER = Readings(
         "a negative UP bound leaves the lower bound at 0",
         "makes the lower bound -infinity after a negative UP bound",
-        ("cbc", "cplex"),
+        ("cbc", "cplex", "docplex", "gurobi"),
     )
     LP_NEGATIVE_UPPER = Readings("a negative upper bound leaves the lower bound at 0")
     MARKER_LOWER_ONLY = Readings(
@@ -61,11 +61,34 @@ class Corner(Enum):
     REPEATED_VALUE = Readings(
         "of a repeated bound, RHS or range, the last wins",
         "keeps the first of a repeated bound, RHS or range",
-        ("highs",),
+        ("gurobi", "highs"),
+    )
+    BINARY_AFTER_BOUND = Readings(
+        "BV replaces a column's earlier bounds",
+        "keeps a tighter bound that comes before BV",
+        ("gurobi", "scip"),
+    )
+    LOWER_AFTER_BINARY = Readings(
+        "LO after BV leaves the upper bound at 1", "drops BV's upper bound after LO", ("scip",)
+    )
+    ZERO_SEMICONTINUOUS = Readings(
+        "an SC bound of 0 is no upper bound",
+        "takes an SC bound of 0 to be the upper bound 0",
+        ("cplex", "docplex", "gurobi", "highs", "scip"),
+    )
+    FREE_AFTER_UPPER = Readings(
+        "free removes an earlier upper bound",
+        "keeps an upper bound that comes before free",
+        ("cbc", "gurobi", "scip"),
     )
     LP_REPEATED_BOUND = Readings("of a repeated bound, the last wins")
     REPEATED_COEFFICIENT = Readings(
-        "repeated coefficients are summed", "keeps the first of a repeated coefficient", ("highs",)
+        "repeated coefficients are summed",
+        "keeps the first of a repeated coefficient",
+        ("gurobi", "highs"),
+    )
+    REPEATED_COST = Readings(
+        "repeated costs are summed", "keeps the last of a repeated cost", ("cplex", "scip")
     )
     REPEATED_TERM = Readings("the coefficients of a repeated term are summed")
     SPLIT_COLUMN = Readings("entries of one column that are not adjacent are merged")
@@ -82,9 +105,15 @@ class Corner(Enum):
         "takes a bound or RHS of 1e20 or more as finite",
         ("glpk", "lp_solve"),
     )
-    OBJECTIVE_CONSTANT = Readings(
-        "the constant in the objective is kept", "drops the objective's constant", ("cbc",)
+    VAST_LIMIT = Readings(
+        "a bound or RHS of 1e30 or more is infinite",
+        "takes a bound or RHS of 1e30 or more as finite",
+        ("glpk",),
     )
+    OBJECTIVE_CONSTANT = Readings(
+        "the constant in the objective is kept", "drops the objective's constant", ("cbc", "gurobi")
+    )
+    CPLEX_MPS = Readings("a file that CPLEX wrote minimises, though its model may have maximised")
     LEFT_CONSTANT = Readings(
         "a constant on the left-hand side moves to the right",
         "drops a constant on the left-hand side",
@@ -108,6 +137,8 @@ class Corner(Enum):
 
 
 # So common, and so widely agreed, that a warning would be noise.
-UNREMARKED: Final = frozenset({Corner.MARKER_NO_BOUNDS, Corner.SHORT_KEYWORD})
+UNREMARKED: Final = frozenset(
+    {Corner.MARKER_NO_BOUNDS, Corner.SHORT_KEYWORD, Corner.CPLEX_MPS, Corner.REPEATED_COST}
+)
 # A command-line flag decides these, so a solver may take either reading.
 OPTIONAL: Final = frozenset({Corner.OBJSENSE, Corner.INLINE_OBJSENSE, Corner.SENSE_COMMENT})

@@ -48,6 +48,16 @@ class _Choice(NamedTuple):
         return [Printed(mpq(int(k == greatest))) for k in range(len(sizes))]
 
 
+class _Size(NamedTuple):
+    """A column for the absolute value of another."""
+
+    first: int
+    operand: int
+
+    def values(self, point: Vector) -> list[Printed]:
+        return [Printed(abs(point.values[self.operand]), point.radii[self.operand])]
+
+
 class _Curve(NamedTuple):
     """A weight for each corner and, at either end, one for the way that the curve goes on."""
 
@@ -160,12 +170,13 @@ def _add_greatest(
         label = f"{name}.{k + 1}"
         chosen = problem.add_column(Column(f"{label}.chosen", ZERO, ONE, integer=True, line=line))
         excess = _combined([(ONE, result), (-ONE, terms)])
-        problem.rows += [
+        _add_rows(
+            problem,
             Row(label, excess, lower=constant, line=line),
             Row(f"{label}.equal", dict(excess), upper=constant, indicator=(chosen, 1), line=line),
-        ]
+        )
     choices = dict.fromkeys(range(first, len(problem.columns)), ONE)
-    problem.rows.append(Row(name, choices, ONE, ONE, line=line))
+    _add_rows(problem, Row(name, choices, ONE, ONE, line=line))
 
 
 def add_logical(
@@ -180,26 +191,35 @@ def add_logical(
     distinct = dict.fromkeys(operands, ONE)
     for k, j in enumerate(distinct, 1):
         terms = _combined([(sign, {result: ONE}), (-sign, {j: ONE})])
-        problem.rows.append(Row(f"{name}.{k}", terms, upper=ZERO, line=line))
+        _add_rows(problem, Row(f"{name}.{k}", terms, upper=ZERO, line=line))
     terms = _combined([(sign, distinct), (-sign, {result: ONE})])
-    problem.rows.append(Row(name, terms, upper=mpq(len(distinct) - 1 if is_and else 0), line=line))
+    _add_rows(problem, Row(name, terms, upper=mpq(len(distinct) - 1 if is_and else 0), line=line))
 
 
 def add_norm(
     problem: Problem, name: str, result: int, operands: list[int], order: str, line: int = 0
 ) -> None:
-    """`result` is the "2" or the "inf" norm of the operands."""
+    """`result` is the "1", "2" or "inf" norm of the operands."""
     if order == "inf":
         signed = [_Operand({j: sign}) for j in operands for sign in (ONE, -ONE)]
         _add_greatest(problem, name, {result: ONE}, signed, line)
+    elif order == "1":
+        terms = {result: ONE}
+        for k, j in enumerate(operands, 1):
+            size = problem.add_column(Column(f"{name}.size{k}", line=line))
+            problem.additions.append(_Size(size, j))
+            add_abs(problem, f"{name}.{k}", size, j, line)
+            terms[size] = -ONE
+        _add_rows(problem, Row(name, terms, ZERO, ZERO, line=line))
     elif order == "2":
         squares: Products = {(result, result): -ONE}
         for j in operands:
             squares[j, j] = squares.get((j, j), ZERO) + 1
-        problem.rows += [
+        _add_rows(
+            problem,
             Row(name, {}, ZERO, ZERO, squares, line=line),
             Row(f"{name}.sign", {result: ONE}, lower=ZERO, line=line),
-        ]
+        )
     else:
         raise ValueError(f"the {order}-norm cannot be checked")
 
@@ -229,11 +249,11 @@ def add_curve(
             problem.columns[-1].upper = ZERO
     weights = range(first, first + len(steps))
     problem.sos.append(Sos(name, 2, {j: mpq(j - first + 1) for j in weights}, line))
-    problem.rows.append(Row(f"{name}.sum", dict.fromkeys(weights[1:-1], ONE), ONE, ONE, line=line))
+    _add_rows(problem, Row(f"{name}.sum", dict.fromkeys(weights[1:-1], ONE), ONE, ONE, line=line))
     for axis, (column, label) in enumerate(((x, f"{name}.x"), (y, name))):
         if column is not None:
             terms = {j: -step[axis] for j, step in zip(weights, steps, strict=True) if step[axis]}
-            problem.rows.append(Row(label, {column: ONE} | terms, ZERO, ZERO, line=line))
+            _add_rows(problem, Row(label, {column: ONE} | terms, ZERO, ZERO, line=line))
 
 
 def _onwards(before: Point, end: Point) -> Point:
@@ -250,7 +270,13 @@ def set_objectives(problem: Problem, objectives: list[Objective]) -> None:
         column.cost = costs.get(index, ZERO)
     problem.constant = sum((objective.weight * objective.constant for objective in leading), ZERO)
     problem.objective_name = leading[0].name
+    problem.has_several_objectives = len(objectives) > 1 or leading[0].weight != 1
     problem.later_objectives = [each.name for each in objectives if each.priority != top]
+
+
+def _add_rows(problem: Problem, *rows: Row) -> None:
+    problem.first_added_row = problem.own_rows()
+    problem.rows += rows
 
 
 def _combined(parts: list[tuple[mpq, Terms]]) -> Terms:

@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 _MACHINE_DIGITS: Final = 18
-_DECIMAL: Final = re.compile(r"([+-]?)(?=\.?\d)(\d*)\.?(\d*)(?:[eEdD]([+-]?\d+))?", re.ASCII)
-_FRACTION: Final = re.compile(r"([+-]?\d+)/(0*[1-9]\d*)", re.ASCII)
+_DECIMAL: Final = re.compile(r"([+-]?)(?=\.?\d)(\d*+)\.?(\d*+)(?:[eEdD]([+-]?\d++))?", re.ASCII)
+_FRACTION: Final = re.compile(r"([+-]?\d++)/(0*+[1-9]\d*+)", re.ASCII)
 _MAX_EXPONENT: Final = DEFAULT_LIMITS.max_exponent
 _TEN: Final = mpz(10)
 _POWERS: Final[list[mpz]] = [_TEN**size for size in range(40)]

@@ -61,6 +61,19 @@ class PackedMatrix:
                     sums[2 * (first_row + row) + (1 if term < 0 else 0)] += term
         return sums
 
+    def long_rows(self, deadline: Deadline) -> set[int]:
+        """The rows with a coefficient that is not whole and has ten or more significant digits."""
+        rows: set[int] = set()
+        for first_row, words in self._chunks(deadline):
+            for k in range(0, len(words), 2):
+                row, _, mantissa, places = self._coefficient(words[k], words[k + 1])
+                while places and mantissa % 10 == 0:
+                    mantissa //= 10
+                    places -= 1
+                if places and abs(mantissa) >= POWERS[9]:
+                    rows.add(first_row + row)
+        return rows
+
     def terms(self, row: int) -> dict[int, mpq]:
         """The first call unpacks every row, and nothing may be appended after it."""
         if not self._unpacked:

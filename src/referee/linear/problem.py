@@ -168,6 +168,8 @@ class Problem:
         self.objective_place: int | None = None
         """How many rows an MPS file declares before the objective."""
         self.additions: list[Addition] = []
+        self.first_added_row: int | None = None
+        self.has_several_objectives = False
         self.later_objectives: list[str] = []
         """The names of objectives of lower priority. A solver may give up some of the first
         objective for them, so with any of these `optimal` is neither proved nor refuted."""
@@ -179,6 +181,10 @@ class Problem:
     def own_columns(self) -> int:
         """How many columns the user's model has. The added ones follow them."""
         return self.additions[0].first if self.additions else len(self.columns)
+
+    def own_rows(self) -> int:
+        """How many rows the user's model has. Those that restate general constraints follow."""
+        return len(self.rows) if self.first_added_row is None else self.first_added_row
 
     def has_integers(self) -> bool:
         return any(column.integer for column in self.columns)
@@ -206,6 +212,7 @@ class Problem:
         twin.products = dict(self.products)
         twin.sos = [sos.copy() for sos in self.sos]
         twin.additions = list(self.additions)
+        twin.first_added_row = self.first_added_row
         twin.later_objectives = list(self.later_objectives)
         return twin
 
@@ -213,7 +220,7 @@ class Problem:
         """A copy with just these columns, in this order; the others are taken to be zero."""
         place = {old: new for new, old in enumerate(kept)}
         twin = self.copy()
-        twin.additions = []
+        twin.additions, twin.first_added_row = [], None
         twin.columns = [twin.columns[old] for old in kept]
         twin.products = _moved_products(self.products, place)
         twin.rows = [row for row in twin.rows if _can_bind(row, place)]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Final, NamedTuple
 
-from referee.linear.answer import Answer, Printed
+from referee.linear.answer import Answer, Printed, Status
 from referee.linear.conventions import OPTIONAL, Corner
 from referee.linear.problem import Problem
 from referee.linear.read import read_problem
@@ -17,6 +17,10 @@ _SOLVER_NAMES: Final = {
     "cbc": "CBC",
     "glpk": "GLPK",
     "cplex": "CPLEX",
+    "docplex": "DOcplex",
+    "gurobi": "Gurobi",
+    "pyomo": "Pyomo",
+    "xpress": "Xpress",
 }
 
 
@@ -43,8 +47,22 @@ def other_readings(source: Source, problem: Problem, answer: Answer) -> Iterator
             habits.append(f"says that it {sense}, which the file does not ask for")
         if habits:
             yield Reading(theirs, answer, habits)
-        if answer.solver == "cbc" and theirs.maximize and answer.objective is not None:
-            yield Reading(theirs, _negated(answer), [*habits, "may print a maximum negated"])
+        for meant, habit in _other_meanings(theirs, answer):
+            yield Reading(theirs, meant, [*habits, habit])
+    if answer.solver == "python-mip" and problem.objective_place is not None:
+        theirs = problem.copy()
+        theirs.maximize = True
+        yield Reading(theirs, answer, ["leaves out of its MPS files that it maximises"])
+
+
+def _other_meanings(problem: Problem, answer: Answer) -> Iterator[tuple[Answer, str]]:
+    if answer.solver == "cbc" and problem.maximize and answer.objective is not None:
+        yield _negated(answer), "may print a maximum negated"
+    if answer.at_gap and answer.status is Status.OPTIMAL:
+        habit = "stops at the gap that its user allows, which this file omits; --gap states it"
+        yield answer._replace(status=Status.STOPPED), habit
+    if answer.doubt:
+        yield Answer(Status.UNKNOWN, solver=answer.solver), answer.doubt
 
 
 def _negated(answer: Answer) -> Answer:

@@ -6,11 +6,11 @@ from typing import Final, NamedTuple
 from referee.linear.answer import Answer, Printed, Status
 from referee.linear.answers.sheet import Sheet
 from referee.linear.conventions import Corner
-from referee.linear.numbers import scaled
+from referee.linear.numbers import quoted, scaled
 
 _HEADING: Final = re.compile(
     r"((?:optimal|(?:integer )?infeasible|unbounded|stopped on|status unknown).*?)"
-    r" - objective value ?(\S*)",
+    r" - objective value ?(\S*+) ?(.*)",
     re.IGNORECASE,
 )
 _ENTRY: Final = re.compile(r"(?:\*\*\s*)?([0-9]{1,12})\s+(\S.*)")
@@ -37,8 +37,13 @@ def recognises(opening: list[str]) -> bool:
 def read(sheet: Sheet) -> Answer:
     sheet.solver = "cbc"
     sheet.digits = 8
-    status, objective = _HEADING.findall(" ".join(sheet.take().split()))[0]
-    sheet.set_status(status, _status_of(status.lower()))
+    status, objective, extra = _HEADING.findall(" ".join(sheet.take().split()))[0]
+    if extra:
+        raise sheet.error(f"{quoted(extra)} follows the objective on CBC's status line")
+    sheet.at_gap = "within gap" in status.lower()
+    sheet.set_status(status, Status.STOPPED if sheet.at_gap else _status_of(status.lower()))
+    if sheet.status is Status.STOPPED and not sheet.at_gap and "on time" not in status.lower():
+        sheet.doubt = "prints wherever the simplex stood if it stops before the search begins"
     # Unless it holds an integer solution, a stopped run prints wherever the simplex stood.
     has_point = sheet.status is Status.OPTIMAL or (
         sheet.status is Status.STOPPED

@@ -4,7 +4,8 @@ import re
 from typing import Final
 
 from referee.linear.answer import Answer, Status
-from referee.linear.answers.sheet import Names, Sheet
+from referee.linear.answers.names import Names
+from referee.linear.answers.sheet import Sheet
 from referee.linear.numbers import quoted
 
 _STATUSES: Final = {
@@ -42,7 +43,7 @@ _WIDTHS: Final = {"bas": 5, "ipt": 4, "mip": 3}
 _START: Final = re.compile(
     r"c\s+Problem:|Problem:.*\nRows:|s\s+(bas|mip|ipt)\s+\d+\s+\d+\s", re.IGNORECASE
 )
-_OBJECTIVE: Final = re.compile(r"(\S+) \((MIN|MAX)imum\)$", re.IGNORECASE)
+_OBJECTIVE: Final = re.compile(r"(?<!\S)(\S++) \((MIN|MAX)imum\)$", re.IGNORECASE)
 
 
 def recognises(opening: list[str]) -> bool:

@@ -4,7 +4,8 @@ import re
 from typing import Final
 
 from referee.linear.answer import Answer, Printed, Status
-from referee.linear.answers.sheet import Names, Sheet
+from referee.linear.answers.names import Names
+from referee.linear.answers.sheet import Sheet
 from referee.linear.numbers import looks_numeric, quoted
 
 _STATUSES: Final = {

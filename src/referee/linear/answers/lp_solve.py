@@ -16,6 +16,8 @@ _STATUSES: Final = {
     "timeout": Status.UNKNOWN,
     "user aborted": Status.UNKNOWN,
     "accuracy error": Status.UNKNOWN,
+    "out of memory": Status.UNKNOWN,
+    "the b&b routine failed": Status.UNKNOWN,
 }
 _OBJECTIVE: Final = "value of objective function:"
 _VARIABLES: Final = "actual values of the variables"
@@ -24,6 +26,7 @@ _HEADINGS: Final = (
     *(_OBJECTIVE, _CONSTRAINTS, "improved solution", "objective function limits", "dual value"),
     *("cpu time", "branch & bound", "set_xxxx", "primal objective"),
 )
+_INFINITY: Final = scaled(1, 30)
 _DUALS: Final = re.compile(r"dual value\s+from\s+till")
 
 
@@ -60,7 +63,17 @@ def read(sheet: Sheet) -> Answer:
             _read_duals(sheet)
     if not has_point and sheet.status in (None, Status.STOPPED):
         raise sheet.error("the variables' values are missing: the file is truncated, or needs -S3")
+    if sheet.status is None and _has_run_away(sheet):
+        sheet.set_status("a value of 1e30", Status.UNBOUNDED)
     return sheet.answer(has_point)
+
+
+def _has_run_away(sheet: Sheet) -> bool:
+    """It gives its infinity, 1e30, to an unbounded column that is in no row, and no status."""
+    return any(
+        column.cost and printed is not None and abs(printed.value) >= _INFINITY
+        for column, printed in zip(sheet.problem.columns, sheet.values, strict=False)
+    )
 
 
 def _entries(sheet: Sheet, width: int) -> Iterator[tuple[str, str]]:

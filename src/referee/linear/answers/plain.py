@@ -1,143 +1,200 @@
-"""A list of names and values: MIPLIB's format, our own, or what a person or a spreadsheet saves."""
+"""A list of names and values: MIPLIB's format, our own, or what a person or a spreadsheet saves.
 
-import re
+Every line is read, or is a comment, or is named in a note, or has the file refused.
+"""
+
 from collections.abc import Iterator
 from typing import Final
 
-from referee.linear.answer import Answer, Printed, Status
+from referee.linear.answer import Answer, Status
+from referee.linear.answers import remarks
+from referee.linear.answers.decimals import DIGITS, Entry, decimal_mark, typed_number
+from referee.linear.answers.records import DELIMITERS, NUMBER_LIKE, Record, read_records
 from referee.linear.answers.sheet import Sheet
-from referee.linear.answers.table import Entry, read_table
+from referee.linear.answers.table import Layout, find_layout, is_header, refuse_split_numbers
 from referee.linear.numbers import quoted
 
-_STATUS: Final = re.compile(r"\"?status[\s\"':=,;]+([a-z][a-z -]*?)\W*", re.IGNORECASE)
-_OBJECTIVE: Final = re.compile(
-    r"\"?(?:=obj=|objective(?:[ _]value)?|obj)\"?[\s:=,;]+\"?([-+.\d][^\s\";]*?)[\s\",;]*",
-    re.IGNORECASE,
-)
-_OBJECTIVE_NAMES: Final = ("=obj=", "obj", "objective", "objective value")
-_STATUSES: Final = {status.value: status for status in Status} | {
-    "feasible": Status.STOPPED,
-    "not-solved": Status.UNKNOWN,
-    "undefined": Status.UNKNOWN,
-}
-# How a line starts if it may be something else than a line of the table.
-_SPECIAL: Final = re.compile(r"\s*\"?(?:#|```|=|status|obj|sep=)", re.IGNORECASE)
-_GROUPED_BY: Final = {
-    mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+(?:\{point}\d*)?")
-    for mark, point in (",.", ".,")
-}
-_SPACED: Final = re.compile(r"(?<=\d)[\s'\u2019](?=\d{3}(?!\d))")
-_DIGITS: Final = 6
+# pandas heads the column of a Series without a name with 0.
+_SERIES: Final = ["", "0"]
 
 
-def read(sheet: Sheet) -> Answer:
-    objectives: list[Entry] = []
-    lines = _table_lines(sheet, objectives)
-    entries, separator = read_table(sheet, lines, lambda name: _is_name(sheet, name))
-    if not entries and not objectives:
-        if sheet.status is None:
-            raise sheet.error("the file holds neither values nor a status")
-        return sheet.answer(False)
-    entries += objectives
-    point = _decimal_mark(sheet, entries, separator)
-    for entry in entries:
-        sheet.line = entry.line
-        printed = _number(sheet, entry.value, point)
-        if sheet.find_column(entry.name) is not None or not _is_name(sheet, entry.name):
-            sheet.put_printed(sheet.column(_unmarked(sheet, entry.name)), printed)
-        elif sheet.objective is None:
-            sheet.objective = printed
-        else:
-            raise sheet.error("the objective is given twice")
-    answer = sheet.answer()
-    if not answer.omitted:
-        return answer
-    sheet.warn(f"{answer.omitted:,} of the {len(sheet.values):,} columns are not listed, so are 0")
-    return answer._replace(warnings=tuple(sheet.warnings))
+def read(sheet: Sheet, column: str | None) -> Answer:
+    return _Reader(sheet, column).read()
 
 
-def _unmarked(sheet: Sheet, name: str) -> str:
-    """CBC's CSV marks a value that is out of its bounds."""
-    return name.removeprefix("** ") if sheet.find_column(name) is None else name
+class _Reader:
+    def __init__(self, sheet: Sheet, column: str | None) -> None:
+        self.sheet = sheet
+        self.column = column
+        self.separator = ""
+        self.layout = Layout(0, 1)
+        self.summaries: list[tuple[Record, str, str]] = []
+        """Each line such as "Total cost = 5", with its label and number."""
+        self.unread: list[Record] = []
+        self._last_found = -1
 
+    def is_name(self, cell: str) -> bool:
+        """CBC's CSV puts ** before the name of a value that is out of its bounds."""
+        index = self.sheet.columns.find(cell.removeprefix("** "), self._last_found + 1)
+        if index is not None:
+            self._last_found = index
+        return index is not None
 
-def _table_lines(sheet: Sheet, objectives: list[Entry]) -> Iterator[tuple[int, str]]:
-    """The lines of the table. A status is noted, and a line for the objective is set aside."""
-    while raw := sheet.take_raw():
-        if _SPECIAL.match(raw) is None or not _take_special(sheet, raw.strip(), objectives):
-            yield sheet.line, raw
+    def read(self) -> Answer:
+        sheet = self.sheet
+        records, self.separator = read_records(sheet, self.is_name)
+        self._last_found = -1
+        table = [record for record in records if not self._take_remark(record)]
+        entries = self._wide_entries(table) or self._entries(table)
+        objective, digits = self._objective()
+        remarks.pass_over(sheet, sorted(self.unread, key=lambda record: record.line))
+        if not entries and not objective:
+            if sheet.status is None:
+                raise sheet.error("the file holds neither values nor a status")
+            return sheet.answer(False)
+        point = decimal_mark(sheet, entries + objective, _numbers(table), self.separator)
+        for entry in entries:
+            sheet.line = entry.line
+            printed = typed_number(sheet, entry.value, point)
+            sheet.put_printed(sheet.column(entry.name.removeprefix("** ")), printed)
+        for entry in objective:
+            sheet.line = entry.line
+            sheet.objective = typed_number(sheet, entry.value, point, digits)
+        return sheet.answer(notes_omissions=True)
 
-
-def _take_special(sheet: Sheet, text: str, objectives: list[Entry]) -> bool:
-    if sheet.find_column(re.split(r"[\s,;:]|(?<=\w)=(?!\s)", text)[0].strip('"')) is not None:
+    def _take_remark(self, record: Record) -> bool:
+        """Whether the record is no part of the table."""
+        if self.is_name(record.cells[0]):
+            return False
+        if remarks.is_comment(record, self.is_name):
+            return True
+        if self._has_name(record):
+            return False
+        if remarks.take_status(self.sheet, record, self.is_name):
+            return True
+        label, number = remarks.summary_of(record) or ("", "")
+        if label and (remarks.objective_rank(self.sheet.problem, label) or remarks.is_total(label)):
+            self.summaries.append((record, label, number))
+            return True
         return False
-    if status := _STATUS.fullmatch(text):
-        _set_status(sheet, status[1], _STATUSES.get(status[1].lower().replace(" ", "-")))
-    elif text == "=infeas=":
-        _set_status(sheet, text, Status.INFEASIBLE)
-    elif objective := _OBJECTIVE.fullmatch(text):
-        objectives.append(Entry(sheet.line, "=obj=", objective[1]))
-    else:
-        return text.lower().startswith(("#", "```", "sep="))
-    return True
 
+    def _has_name(self, record: Record) -> bool:
+        """A column may be called 5, and the 5 of "objective 5" is no name for that."""
+        cells = record.cells
+        named = cells[:-1] if len(cells) > 1 and NUMBER_LIKE.fullmatch(cells[-1]) else cells
+        return any(map(self.is_name, named))
 
-def _set_status(sheet: Sheet, text: str, status: Status | None) -> None:
-    if sheet.status is not None:
-        raise sheet.error("the status is given twice")
-    sheet.set_status(text, status)
-
-
-def _is_name(sheet: Sheet, name: str) -> bool:
-    is_objective = name.lower() in _OBJECTIVE_NAMES or name == sheet.problem.objective_name
-    return is_objective or sheet.find_column(name) is not None
-
-
-def _decimal_mark(sheet: Sheet, entries: list[Entry], separator: str) -> str:
-    """The mark that some value shows to be the decimal one, since 1,234 alone may be either."""
-    marks: dict[str, Entry] = {}
-    doubtful: dict[str, Entry] = {}
-    for entry in entries:
-        text = entry.value
-        last = max(text.rfind("."), text.rfind(","))
-        if last < 0:
-            continue
-        mark = text[last]
-        if mark in marks and text.count(mark) == 1:
-            continue
-        if not _GROUPED_BY[mark].fullmatch(text):
-            marks.setdefault(mark, entry)
-        elif text.count(mark) > 1:
-            marks.setdefault("." if mark == "," else ",", entry)
-        else:
-            doubtful.setdefault(mark, entry)
-    if len(marks) == 2:
-        sheet.line = marks[","].line
-        raise sheet.error(
-            f"{quoted(marks[','].value)} and {quoted(marks['.'].value)} differ in decimal mark"
+    def _wide_entries(self, table: list[Record]) -> list[Entry]:
+        """Those of a table that has the names in one line and the values in the next."""
+        if len(table) < 2 or not 1 < len(table[-2].cells) == len(table[-1].cells):
+            return []
+        *above, names, values = table
+        pairs = [pair for pair in zip(names.cells, values.cells, strict=True) if pair[0]]
+        is_wide = (
+            2 * sum(self.is_name(name) for name, _ in pairs) > len(pairs)
+            and not names.has_number()
+            and not any(map(self.is_name, values.cells))
+            and not any(map(self._has_name, above))
+            and all(NUMBER_LIKE.fullmatch(value) for _, value in pairs if value)
         )
-    if marks:
-        return next(iter(marks))
-    if "," in doubtful:
-        sheet.line = doubtful[","].line
-        raise sheet.error(
-            f"the comma in {quoted(doubtful[','].value)} may mark decimals or thousands: "
-            "use a decimal point and no thousands separator"
+        if not is_wide:
+            return []
+        self.unread += above
+        records = [Record(values.line, " ".join(pair), list(pair)) for pair in pairs]
+        return [self._entry(record) for record in records if not self._take_remark(record)]
+
+    def _entries(self, table: list[Record]) -> list[Entry]:
+        sheet = self.sheet
+        start = next((k for k, record in enumerate(table) if self._is_entry(record)), len(table))
+        if start == len(table) and not any(record.has_number() for record in table):
+            if table and sheet.status is None:
+                sheet.line = table[0].line
+                raise sheet.error(
+                    "this is neither a known solver's output nor a list of names and values"
+                )
+            self.unread += table
+            return []
+        while start and table[start - 1].has_number() and table[start - 1].cells != _SERIES:
+            start -= 1
+        end = len(table)
+        while end > start and not (table[end - 1].has_number() or self._has_name(table[end - 1])):
+            end -= 1
+        if start >= end:
+            start = next(k for k, record in enumerate(table) if record.has_number())
+        rows = table[start:end]
+        titles = self._titles(table[:start], rows[0])
+        self.unread += table[end:]
+        self.layout = find_layout(sheet, titles, rows, self.is_name, self.column)
+        refuse_split_numbers(sheet, rows, self.layout, len(titles), self.separator)
+        return [self._entry(record) for record in rows]
+
+    def _is_entry(self, record: Record) -> bool:
+        """A column may be called `name`, and a sentence may mention one."""
+        is_sentence = self.separator == "blanks" and len(record.cells) > 2
+        return self._has_name(record) and (
+            record.has_number() or not (is_header(record, self.is_name) or is_sentence)
         )
-    if doubtful and separator == ";":
-        sheet.warn(f"the point in {quoted(doubtful['.'].value)} is read as a decimal point")
-    return "."
+
+    def _titles(self, above: list[Record], first: Record) -> list[str]:
+        """The header's cells. The other lines `above` the table are titles, and are not read."""
+        header = None
+        for record in reversed(above):
+            if self._heads(record, first):
+                header = record
+                break
+            if record.has_number():
+                self.sheet.line = record.line
+                raise self.sheet.unknown("column", record.cells[0], self.sheet.columns)
+        self.unread += [record for record in above if record is not header]
+        return [] if header is None else header.cells
+
+    def _heads(self, record: Record, first: Record) -> bool:
+        """Only real delimiters tell the cells of a header from the words of a sentence."""
+        if self.separator in DELIMITERS:
+            is_full = len(record.cells) > 2 and all(record.cells[1:]) and not record.has_number()
+            return is_full or record.cells == _SERIES or is_header(record, self.is_name)
+        is_aligned = len(record.text.split()) == len(first.cells) or self.separator[-1] in ",=:"
+        return is_aligned and is_header(record, self.is_name) and not remarks.may_claim(record)
+
+    def _entry(self, record: Record) -> Entry:
+        name, value = record.cell(self.layout.name), record.cell(self.layout.value)
+        if not (name and value):
+            self.sheet.line = record.line
+            if not name:
+                raise self.sheet.error("a value has no name")
+            raise self.sheet.malformed(f"{quoted(name)} has no value")
+        return Entry(record.line, name, value)
+
+    def _objective(self) -> tuple[list[Entry], int]:
+        """The line that states the objective, if one does, and its least digits.
+
+        A line that only seems to, such as "Total cost", is often rounded to the cent.
+        """
+        sheet = self.sheet
+        ranks = [remarks.objective_rank(sheet.problem, label) for _, label, _ in self.summaries]
+        best = max([1, *ranks])
+        found = [each for each, rank in zip(self.summaries, ranks, strict=True) if rank == best]
+        if len({number for _, _, number in found}) > 1:
+            sheet.line = found[1][0].line
+            raise sheet.error("the objective is given twice")
+        self.unread += [each[0] for each in self.summaries if each not in found]
+        if not found:
+            return [], DIGITS
+        record, label, number = found[0]
+        if label.lower().startswith("optimal") and sheet.status is None:
+            sheet.set_status(label, Status.OPTIMAL)
+        if len(record.cells) > 2 and self.separator != "blanks":
+            numbers = [cell for cell in record.cells if NUMBER_LIKE.fullmatch(cell)]
+            if len(numbers) > 1:
+                self.unread.append(record)
+                return [], DIGITS
+        return [Entry(record.line, label, number)], DIGITS if best == 2 else 1
 
 
-def _number(sheet: Sheet, text: str, point: str) -> Printed:
-    """A whole number is exact. Any other is taken to be rounded, to six digits or more."""
-    plain = text
-    if " " in text or "'" in text or not text.isascii():
-        plain = _SPACED.sub("", text).replace("\u2212", "-")
-    thousands = "," if point == "." else "."
-    if thousands in plain and _GROUPED_BY[thousands].fullmatch(plain):
-        plain = plain.replace(thousands, "")
-    if point == ",":
-        plain = plain.replace(",", ".")
-    is_whole = plain.rstrip("0").removesuffix(".").lstrip("+-").isdigit()
-    return sheet.number(plain, None if is_whole else _DIGITS)
+def _numbers(table: list[Record]) -> Iterator[Entry]:
+    """The cells that can only be amounts. A date or a code such as 1.2.3 shows no decimal mark."""
+    for record in table:
+        for cell in record.cells:
+            marks = cell.count(".") + cell.count(",")
+            if marks == 1 and cell.lstrip("-").replace(".", "").replace(",", "").isdigit():
+                yield Entry(record.line, "", cell)

@@ -17,7 +17,7 @@ _STATUSES: Final = {
     "user interrupt": Status.STOPPED,
     "termination signal received": Status.STOPPED,
 }
-_COST: Final = re.compile(r"\(obj:[^()]*\)$")
+_COST: Final = re.compile(r"\(obj:[^()]*+\)$")
 # The columns that SCIP adds, by the feature of the problem that makes it add them.
 _OWN_COLUMNS: Final = {
     "indicators": ("indslack_",),
@@ -44,6 +44,7 @@ def read(sheet: Sheet) -> Answer:
     if sheet.peek().lower().startswith("solution"):
         status = sheet.expect("solution status:")
         sheet.set_status(status, status_of(status))
+        sheet.at_gap = status.lower().startswith("gap limit")
         if not sheet.peek() and not sheet.ends_mid_line and sheet.status is not Status.OPTIMAL:
             return sheet.answer(False)
     if sheet.peek().lower().startswith("no"):

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from typing import Final
-from unicodedata import normalize
 
 from gmpy2 import mpq
 
 from referee.linear.answer import Answer, Printed, Status, Vector
+from referee.linear.answers.implied import fill_implied
+from referee.linear.answers.names import Names
+from referee.linear.general import completed
 from referee.linear.numbers import parse_number, quoted, scaled, split_decimal, why_no_number
 from referee.linear.packed import POWERS
 from referee.linear.problem import ZERO, Problem
@@ -17,40 +19,9 @@ from referee.verdict import InputError
 _CACHE_SIZE: Final = 1 << 12
 # Each solver numbers the rows that an LP file leaves unnamed in its own way.
 _MADE_UP_ROW: Final = re.compile(r"(?:[rRcC]|r\.|cons|HiGHS_R)\d+")
-_UNDECODED: Final = re.compile(r"[\udc80-\udcff]")
+# These read the file that they solve, so a column that they leave out is 0, whatever its name.
+_READING_FILES: Final = ("cbc", "glpk", "highs", "lp_solve", "scip")
 _WITH_POINT: Final = (None, Status.OPTIMAL, Status.STOPPED)
-
-
-class Names:
-    """Finds a name also as solvers respell it: with its spaces as "_", or deleted.
-
-    An accented letter matches whether it is stored as one character or as two.
-    """
-
-    def __init__(self, names: list[str]) -> None:
-        self.names = names
-        self._places: dict[str, int] = {}
-
-    def find(self, name: str, likely: int = 0) -> int | None:
-        if likely < len(self.names) and self.names[likely] == name:
-            return likely
-        if not self._places:
-            self._index()
-        index = self._places.get(name)
-        return self._places.get(normalize("NFC", name)) if index is None else index
-
-    def _index(self) -> None:
-        self._places = {name: index for index, name in enumerate(self.names)}
-        respelled: dict[str, set[int]] = {}
-        for index, name in enumerate(self.names):
-            if " " in name:
-                for filler in ("_", ""):
-                    respelled.setdefault(name.replace(" ", filler), set()).add(index)
-            if not name.isascii():
-                respelled.setdefault(normalize("NFC", name), set()).add(index)
-        for name, indices in respelled.items():
-            if len(indices) == 1:
-                self._places.setdefault(name, min(indices))
 
 
 class Sheet:
@@ -59,7 +30,7 @@ class Sheet:
     def __init__(self, source: Source, problem: Problem) -> None:
         self.source = source
         self.problem = problem
-        self.columns = Names([column.name for column in problem.columns])
+        self.columns = Names([column.name for column in problem.columns[: problem.own_columns()]])
         self.rows = Names([row.name for row in problem.rows])
         self.line = 0
         self.ends_mid_line = False
@@ -71,11 +42,13 @@ class Sheet:
         self.gap: mpq | None = None
         self.bound: Printed | None = None
         self.maximize: bool | None = None
+        self.at_gap = False
+        self.doubt = ""
         self.warnings: list[str] = []
-        self.values: list[Printed | None] = [None] * len(problem.columns)
+        self.values: list[Printed | None] = [None] * problem.own_columns()
         self._reduced_costs: list[Printed | None] = [None] * len(problem.columns)
         self._duals: list[Printed | None] = [None] * len(problem.rows)
-        self._has_prices = problem.is_plain_lp()
+        self._has_prices = problem.is_plain_lp() and not problem.has_several_objectives
         self._last_column = -1
         self._cache: dict[str, Printed] = {}
         self._radii: dict[int, mpq] = {}
@@ -190,12 +163,9 @@ class Sheet:
         return index
 
     def unknown(self, what: str, name: str, known: Names) -> InputError:
-        similar = [other for other in known.names if other.casefold() == name.casefold()]
-        hint = "is this the answer to another problem?"
-        if similar:
-            hint = f"letter case counts, and it has {quoted(similar[0])}"
-        elif _UNDECODED.search(name) or any(map(_UNDECODED.search, known.names)):
-            hint = "save both files as UTF-8"
+        hint = known.why_unknown(name)
+        if known is self.columns and self.rows.find(name) is not None:
+            hint = "that is a row, and only the values of columns are read"
         return self.error(f"the problem has no {what} {quoted(name)}: {hint}")
 
     def require_size(self, what: str, count: str, expected: int) -> None:
@@ -227,38 +197,68 @@ class Sheet:
         if self._has_prices and self.status in _WITH_POINT:
             self._reduced_costs[index] = self._value(text)
 
+    def claims_point(self) -> bool:
+        return self.status in _WITH_POINT
+
+    def fill_implied(self) -> None:
+        if self.solver in _READING_FILES or all(self.values):
+            return
+        if filled := fill_implied(self.problem, self.values):
+            more = f" and {len(filled) - 1:,} more" if filled[1:] else ""
+            self.warn(
+                f"it lacks {quoted(filled[0])}{more}, which the writer of the problem added for "
+                "a constant or a range; each takes the only value that it can"
+            )
+
     def require_all_columns(self) -> None:
         """For the formats that list every column."""
-        if self.status in _WITH_POINT and None in self.values:
+        if not self.claims_point():
+            return
+        self.fill_implied()
+        if not all(self.values):
             name = self.columns.names[self.values.index(None)]
             raise self.error(
                 f"column {quoted(name)} has no value: "
                 "the file is truncated, or is the answer to another problem"
             )
 
-    def answer(self, has_point: bool = True) -> Answer:
-        answer = Answer(
-            self.status,
-            solver=self.solver,
-            status_text=self.status_text,
-            warnings=tuple(self.warnings),
-            maximize=self.maximize,
-        )
+    def answer(self, has_point: bool = True, notes_omissions: bool = False) -> Answer:
         if self.status is Status.OPTIMAL and not has_point:
             raise self.error("the answer says optimal, but gives no point")
-        if not has_point or self.status not in _WITH_POINT:
-            return answer
+        answer = Answer(
+            self.status, solver=self.solver, status_text=self.status_text, maximize=self.maximize
+        )
+        if has_point and self.claims_point():
+            answer = self._with_point(answer, notes_omissions)
+        return answer._replace(warnings=tuple(self.warnings))
+
+    def _with_point(self, answer: Answer, notes_omissions: bool) -> Answer:
+        self.fill_implied()
+        listed = [value for value in self.values if value is not None]
+        omitted, size = len(self.values) - len(listed), len(self.values)
+        if omitted and notes_omissions:
+            self.warn(f"{omitted:,} of the {size:,} columns are not listed, so are 0")
+        if self.columns.respelled is not None:
+            given, own = map(quoted, self.columns.respelled)
+            self.warn(f"names are matched despite their punctuation, as {given} with {own}")
+        if self.objective is not None and self.problem.has_several_objectives:
+            self.objective = None
+            self.warn("the printed objective is not checked: the problem has several")
         zero = Printed(ZERO)
+        point = _vector([value or zero for value in self.values])
+        assert point is not None
         priced = self._has_prices and self.status is not Status.STOPPED
         return answer._replace(
-            point=_vector([value or zero for value in self.values]),
+            point=completed(self.problem, point),
             objective=self.objective,
             duals=_vector(self._duals) if priced and self._duals else None,
             reduced_costs=_vector(self._reduced_costs) if priced else None,
             gap=self.gap,
             bound=self.bound,
             digits=self.digits,
-            omitted=self.values.count(None),
+            omitted=omitted,
+            at_gap=self.at_gap,
+            doubt=self.doubt,
         )
 
 

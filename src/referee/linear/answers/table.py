@@ -1,172 +1,156 @@
-"""Split a typed list or a spreadsheet's CSV into names and values."""
+"""Find the names and the plan in a table. Where two columns could be the plan, it is refused."""
 
-import csv
 import re
-from collections.abc import Callable, Iterator
-from itertools import chain, islice
 from typing import Final, NamedTuple
 
+from referee.linear.answers.records import NUMBER_LIKE, IsName, Record
 from referee.linear.answers.sheet import Sheet
 from referee.linear.numbers import quoted
 
-_NUMBER_LIKE: Final = re.compile(r"[-+\u2212(]?[$€£]?[.,]?\d[-+\d.,/eE'\u2019\s]*[%)$€£]?")
-_VALUE_TITLES: Final = (
-    *("value", "values", "final value", "solution", "solution value", "optimal value", "primal"),
-    *("val", "varvalue", "activity", "level", "result", "quantity", "qty", "amount"),
+_NAME_WORDS: Final = frozenset({"name", "names", "variable", "variables", "var", "column", "col"})
+_PLAN_WORDS: Final = frozenset(
+    {"value", "values", "val", "varvalue", "solution", "primal", "activity", "level", "result"}
+    | {"optimal", "optimum", "final", "plan", "planned", "answer", "decision", "x", "new"}
+    | {"quantity", "qty", "amount", "units", "count", "volume", "make", "produce", "production"}
+    | {"buy", "order", "ship", "flow", "output", "wert", "menge", "valeur", "valor", "cantidad"}
 )
-_NAME_TITLES: Final = ("name", "variable", "var", "column", "col", "variable name", "names")
-# Besides the delimiters of CSV: the last blank, =, : or comma of a typed line.
-_SEPARATORS: Final = ("\t", ";", ",", "|", "last =", "last :", "last blank", "last ,", "blanks")
+_OTHER_WORDS: Final = frozenset(
+    {"cost", "costs", "price", "profit", "objective", "coefficient", "dual", "reduced", "marginal"}
+    | {"lower", "upper", "bound", "limit", "min", "max", "minimum", "maximum", "allowable", "slack"}
+    | {"original", "initial", "start", "previous", "old", "per", "lb", "ub", "type", "index"}
+)
+_MONEY_WORDS: Final = frozenset({"value", "amount", "wert", "valeur", "valor"})
+_WORD: Final = re.compile(r"[^\W_]+")
+_WHOLE: Final = re.compile(r"[-+]?[0-9]+")
+_REST_OF_NUMBER: Final = re.compile(r"[0-9]+(?:\.[0-9]*)?")
+_NO_NUMBER: Final = re.compile(r"|[-+]?inf\w*|nan?|n/a|none|null|-|#.*", re.IGNORECASE)
 _SAMPLE: Final = 200
 
 
-class Entry:
-    __slots__ = ("line", "name", "value")
+class Layout(NamedTuple):
+    """Which cell of a record holds the name, and which the value."""
 
-    def __init__(self, line: int, name: str, value: str) -> None:
-        self.line = line
-        self.name = name
-        self.value = value
+    name: int
+    value: int
 
 
-class _Record(NamedTuple):
-    line: int
-    cells: list[str]
-
-
-def read_table(
-    sheet: Sheet, lines: Iterator[tuple[int, str]], is_name: Callable[[str], bool]
-) -> tuple[list[Entry], str]:
-    """The entries, and the separator under which most lines show a name that `is_name` knows."""
-    opening = list(islice(lines, _SAMPLE))
-    if not opening:
-        return [], ""
-    sample = [text for _, text in opening]
-    separator = max(_SEPARATORS, key=lambda each: _fit(sample, each, is_name))
-    records = [_Record(line, _cells(text, separator)) for line, text in opening]
-    records = [record for record in records if any(record.cells)]
-    order = -1 if any(_puts_names_last(record.cells) for record in records) else 1
-    records = [_Record(line, cells[::order]) for line, cells in records]
-    if _is_wide(records, is_name):
-        names, values = records
-        pairs = zip(names.cells, values.cells, strict=True)
-        return [Entry(values.line, name, value) for name, value in pairs if name], separator
-    start = 0
-    while start < len(records) and not _is_entry(records[start].cells, is_name):
-        start += 1
-    while start and _has_number(records[start - 1].cells):
-        start -= 1
-    if start == len(records):
-        sheet.line = opening[0][0]
-        raise sheet.error("this is neither a known solver's output nor a list of names and values")
-    titles = _titles(sheet, records[:start])
-    if separator == "blanks" and len(titles) > len(records[start].cells):
-        titles = []  # A sentence, whose words do not stand above the columns.
-    name_place, value_place = _places(sheet, titles, records[start:], is_name)
-    entries = []
-    for line, text in chain(opening, lines):
-        cells = _cells(text, separator)[::order]
-        if line >= records[start].line and any(cell for cell in cells):
-            sheet.line = line
-            entries.append(_entry(sheet, cells, name_place, value_place, len(titles)))
-    return entries, separator
-
-
-def _cells(text: str, separator: str) -> list[str]:
-    if separator == "blanks":
-        return text.split()
-    if separator == "last blank":
-        return text.strip().rsplit(None, 1)
-    if separator.startswith("last"):
-        return [cell.strip() for cell in text.strip().rstrip(";").rsplit(separator[-1], 1)]
-    if '"' in text and len(text) < csv.field_size_limit():
-        cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
-    else:
-        cells = text.split(separator)
-    return [cell.strip() for cell in cells]
-
-
-def _fit(sample: list[str], separator: str, is_name: Callable[[str], bool]) -> tuple[int, int]:
-    rows = [cells for text in sample if len(cells := _cells(text, separator)) > 1]
-    if any(map(_puts_names_last, rows)):
-        rows = [cells[::-1] for cells in rows]
-    named = sum(any(map(is_name, cells[:-1])) for cells in rows)
-    return named, sum(map(_has_number, rows))
-
-
-def _puts_names_last(cells: list[str]) -> bool:
-    """Whether this is a header such as `value,name`."""
-    return cells[0].lower() in _VALUE_TITLES and cells[-1].lower() in _NAME_TITLES
-
-
-def _has_number(cells: list[str]) -> bool:
-    return len(cells) > 1 and any(_NUMBER_LIKE.fullmatch(cell) for cell in cells[1:])
-
-
-def _is_entry(cells: list[str], is_name: Callable[[str], bool]) -> bool:
-    is_header = not _has_number(cells) and any(cell.lower() in _VALUE_TITLES for cell in cells[1:])
-    return any(map(is_name, cells[:-1] or cells)) and not is_header
-
-
-def _is_wide(records: list[_Record], is_name: Callable[[str], bool]) -> bool:
-    """Whether one line has the names and the next has the values."""
-    if len(records) != 2 or len(records[0].cells) != len(records[1].cells):
+def is_header(record: Record, is_name: IsName) -> bool:
+    """Whether it has no number, and a cell such as `name` or `Final Value` that is no column."""
+    if len(record.cells) < 2 or record.has_number():
         return False
-    names, values = (record.cells for record in records)
-    return (
-        is_name(names[-1])
-        and not any(map(is_name, values))
-        and all(_NUMBER_LIKE.fullmatch(value) for value in values if value)
-    )
+    words = {word for cell in record.cells if not is_name(cell) for word in _words(cell)}
+    if len(record.cells) == 2 and record.cells[0]:
+        words -= {"optimal", "optimum"}  # It may be a status after a mistyped label.
+    return bool(words & (_NAME_WORDS | _PLAN_WORDS))
 
 
-def _titles(sheet: Sheet, above: list[_Record]) -> list[str]:
-    """The header's cells. Only above a header may a line with a number be a mere title."""
-    for sheet.line, cells in reversed(above):
-        if _has_number(cells):
-            raise sheet.unknown("column", cells[0], sheet.columns)
-        titles = [cell.lower() for cell in cells]
-        if len(titles) > 1 and any(t in _VALUE_TITLES or t in _NAME_TITLES for t in titles):
-            return titles
-    return []
+def _words(title: str) -> set[str]:
+    return set(_WORD.findall(title.lower()))
 
 
-def _places(
-    sheet: Sheet, titles: list[str], records: list[_Record], is_name: Callable[[str], bool]
-) -> tuple[int, int]:
-    """Which cell holds the name, and which the value."""
+def find_layout(
+    sheet: Sheet, titles: list[str], records: list[Record], is_name: IsName, chosen: str | None
+) -> Layout:
+    """`titles` are the header's cells, if any. `chosen` is the user's word on the value."""
     sheet.line = records[0].line
-    sample = [record.cells for record in records]
-    used = [k for k in range(max(map(len, sample))) if any(any(row[k : k + 1]) for row in sample)]
+    width = max(len(titles), max(len(record.cells) for record in records))
+    titles = titles + [""] * (width - len(titles))
+    sample = records[:_SAMPLE]
+    used = sorted({k for record in records for k, cell in enumerate(record.cells) if cell})
     name = max(
         used,
         key=lambda k: (
-            "".join(titles[k : k + 1]) in _NAME_TITLES,
-            sum(is_name(row[k]) for row in sample if k + 1 < len(row)),
+            sum(is_name(record.cell(k)) for record in sample),
+            titles[k].lower() in _NAME_WORDS,
         ),
     )
-    for title in _VALUE_TITLES:
-        if title in titles and titles.index(title) != name:
-            return name, titles.index(title)
-    others = [k for k in used if k > name]
-    numeric = [k for k in others if any(_has_number(["", *row[k : k + 1]]) for row in sample)]
-    if len(numeric) > 1:
+    if chosen is None:
+        value = _plan_column(sheet, titles, records, [k for k in used if k != name], name)
+    else:
+        value = _chosen_column(sheet, titles, chosen)
+    if chosen is not None or len(used) > 2 or any(titles):
+        sheet.warn(f"the values are read from {_described(titles, value)}")
+    return Layout(name, value)
+
+
+def _described(titles: list[str], place: int) -> str:
+    title = "".join(titles[place : place + 1])
+    return f"column {place + 1}, {quoted(title)}" if title else f"column {place + 1}"
+
+
+def _chosen_column(sheet: Sheet, titles: list[str], chosen: str) -> int:
+    wanted = chosen.strip().casefold()
+    places = [k for k, title in enumerate(titles) if title.casefold() == wanted]
+    places = places or [k for k in range(len(titles)) if str(k + 1) == wanted]
+    if len(places) != 1:
+        known = "; ".join(_described(titles, k) for k in range(min(len(titles), 20)))
+        count = "several columns" if places else "no column"
+        raise sheet.error(f"--column {quoted(chosen)} names {count} of this table: {known}")
+    return places[0]
+
+
+def _plan_column(
+    sheet: Sheet, titles: list[str], records: list[Record], others: list[int], name: int
+) -> int:
+    numeric = [k for k in others if any(NUMBER_LIKE.fullmatch(each.cell(k)) for each in records)]
+    titled = [k for k, title in enumerate(titles) if k != name and _names_a_plan(title)]
+    candidates = [k for k in titled if k in numeric] or titled or numeric
+    if len(candidates) == 1 and _words(titles[candidates[0]]) & _MONEY_WORDS:
+        # What a plan is worth stands after the plan, under the same heading that a plan may have.
+        before = [k for k in numeric if name < k < candidates[0]]
+        candidates[:0] = [k for k in before if not _words(titles[k]) & _OTHER_WORDS]
+    elif not titled:
+        if len(candidates) == 1 and _words(titles[candidates[0]]) & _OTHER_WORDS:
+            only = _described(titles, candidates[0])
+            raise sheet.error(f"the only numbers are in {only}: if that is the plan, use --column")
+        plans = [k for k in candidates if k > name or not _counts_rows(records, k)]
+        candidates = plans or candidates
+    if len(candidates) > 1:
+        listed = " or ".join(_described(titles, k) for k in candidates[:5])
         raise sheet.error(
-            "there are several numbers after a name: give the right column the header 'value', "
-            "and quote any number that holds a comma"
+            f"there are several numbers after a name, and the plan may be {listed}: "
+            "choose one with --column, and quote any number that holds a comma"
         )
-    return name, (numeric or others or [name + 1])[0]
+    return (candidates or [k for k in others if k > name] or [name + 1])[0]
 
 
-def _entry(sheet: Sheet, cells: list[str], name_place: int, value_place: int, width: int) -> Entry:
-    """`width` is that of the header, if there is one."""
-    if name_place >= len(cells) or not cells[name_place]:
-        raise sheet.error("a value has no name")
-    if value_place >= len(cells) or not cells[value_place]:
-        raise sheet.malformed(f"{quoted(cells[name_place])} has no value")
-    for k in range(max(width, name_place + 1, value_place + 1), len(cells)):
-        if _NUMBER_LIKE.fullmatch(cells[k]) or (
-            cells[k] and width > value_place + 1 and cells[value_place + 1][:1].isdigit()
-        ):
-            raise sheet.error("this line has too many cells: quote any number that holds a comma")
-    return Entry(sheet.line, cells[name_place], cells[value_place])
+def _names_a_plan(title: str) -> bool:
+    words = _words(title)
+    return bool(words & _PLAN_WORDS) and not words & (_OTHER_WORDS | {"name"})
+
+
+def _counts_rows(records: list[Record], place: int) -> bool:
+    first = 0 if records[0].cell(place) == "0" else 1
+    return all(record.cell(place) == str(k) for k, record in enumerate(records, first))
+
+
+def refuse_split_numbers(
+    sheet: Sheet, records: list[Record], layout: Layout, width: int, separator: str
+) -> None:
+    """An unquoted 1,300 makes two cells. `width` is that of the header, or 0."""
+    last = max(layout)
+    shortest = min(len(record.cells) for record in records)
+    if shortest == max(len(record.cells) for record in records) == last + 1:
+        return
+    has_notes = not all(_is_amount(record.cell(layout.value + 1)) for record in records)
+    for record in records:
+        cells = record.cells
+        extra = cells[max(width, last + 1) :] if width else []
+        suspects = [layout.value] if has_notes else []
+        if len(cells) > shortest or (width and len(cells) > width):
+            suspects = list(range(layout.value + 1))
+        is_split = separator in (",", "blanks") and any(
+            _WHOLE.fullmatch(record.cell(k)) and _REST_OF_NUMBER.fullmatch(record.cell(k + 1))
+            for k in suspects
+            if layout.name not in (k, k + 1)
+        )
+        if is_split or any(map(NUMBER_LIKE.fullmatch, extra)):
+            sheet.line = record.line
+            raise sheet.error(
+                "this line has too many cells, or a number in place of a note: "
+                "quote any number that holds a comma"
+            )
+
+
+def _is_amount(cell: str) -> bool:
+    return bool(NUMBER_LIKE.fullmatch(cell) or _NO_NUMBER.fullmatch(cell))

@@ -6,11 +6,13 @@ from gmpy2 import mpq
 
 from referee.linear.conventions import UNREMARKED, Corner
 from referee.linear.numbers import parse_number, quoted, scaled, why_no_number
+from referee.linear.positions import Part, Positions
 from referee.linear.problem import ZERO, Column, Problem, Products, Row, Sos
 from referee.source import Source
 from referee.verdict import InputError
 
 INFINITY: Final = mpq(10**20)
+_VAST: Final = mpq(10**30)
 TINY_PLACES: Final = 9
 _TINY: Final = scaled(1, -TINY_PLACES)
 _CACHE_SIZE: Final = 1 << 14
@@ -24,10 +26,13 @@ def is_infinity(text: str) -> bool:
 class Builder:
     """Reads each corner our way, except those in `departures`, which it reads the other way."""
 
-    def __init__(self, source: Source, departures: frozenset[Corner]) -> None:
+    def __init__(
+        self, source: Source, departures: frozenset[Corner], positions: Positions | None = None
+    ) -> None:
         self.source = source
         self.max_exponent = source.limits.max_exponent
         self.departures = departures
+        self.positions = positions
         self.problem = Problem()
         self.places: dict[str, int] = {}
         self.line = 0
@@ -38,6 +43,16 @@ class Builder:
 
     def warn(self, warning: str) -> None:
         self.problem.warnings.append(f"{self.source.name}:{self.line}: {warning}")
+
+    def mark(self, part: Part, index: int) -> None:
+        """Note that this line states that part of the problem, if positions are wanted."""
+        if self.positions is not None:
+            self.positions.add(part, index, self.line)
+
+    def mark_lines(self, part: Part, index: int, first: int, last: int) -> None:
+        if self.positions is not None:
+            for line in range(first, last + 1):
+                self.positions.add(part, index, line)
 
     def meet(self, corner: Corner) -> bool:
         """Note that the file has this corner, and tell whether to take the other reading."""
@@ -64,7 +79,8 @@ class Builder:
         if is_infinity(text):
             return float("-inf" if text.startswith("-") else "inf")
         value = self.number(text)
-        if abs(value) < INFINITY or self.meet(Corner.HUGE_LIMIT):
+        size = abs(value)
+        if size < INFINITY or self.meet(Corner.HUGE_LIMIT if size < _VAST else Corner.VAST_LIMIT):
             return value
         return float("-inf" if value < 0 else "inf")
 
@@ -103,6 +119,8 @@ class Builder:
         if column in sos.weights:
             raise self.error(f"set {quoted(sos.name)} lists a column twice")
         sos.weights[column] = weight
+        self.mark_lines(Part.SET, len(self.problem.sos) - 1, sos.line, sos.line)
+        self.mark(Part.SET, len(self.problem.sos) - 1)
 
     def set_indicator(self, row: Row, column: int, value: mpq) -> None:
         if value not in (0, 1):

@@ -5,17 +5,24 @@ from typing import Final
 from gmpy2 import mpq
 
 from referee.linear.conventions import Corner
+from referee.linear.formats import lp_general
 from referee.linear.formats.builder import Builder, add_product
-from referee.linear.formats.lp_tokens import Kind, Tokens
+from referee.linear.formats.lp_bounds import Bounds
+from referee.linear.formats.lp_tokens import MIRRORED, Kind, Tokens
+from referee.linear.formats.statements import Statement, add_statements
+from referee.linear.general import Objective, set_objectives
 from referee.linear.numbers import quoted
-from referee.linear.problem import ONE, ZERO, Problem, Products, Row, Sos, Terms
-from referee.source import Source
+from referee.linear.positions import Part
+from referee.linear.problem import ONE, ZERO, Products, Row, Sos, Terms
 
-_MIRRORED: Final = {"<=": ">=", ">=": "<=", "=": "="}
+_SETTINGS: Final = ("priority", "weight", "abstol", "reltol")
+# Gurobi's objective holds this in place of a cost that the section PWLObj gives.
+_PIECEWISE: Final = "__pwl("
 
 
-def read_lp(source: Source, departures: frozenset[Corner]) -> Problem:
-    return _Reader(Builder(source, departures)).read()
+def read_lp(builder: Builder) -> Builder:
+    _Reader(builder).read()
+    return builder
 
 
 class _Expression:
@@ -30,37 +37,59 @@ class _Reader:
         self.builder = builder
         self.problem = builder.problem
         self.tokens = Tokens(builder)
-        self.warned_of_unused = False
-        # The line that set each column's bound, or declared it binary.
-        self.lower_lines: dict[int, int] = {}
-        self.upper_lines: dict[int, int] = {}
-        self.binary_lines: dict[int, int] = {}
+        self.bounds = Bounds(builder, self.tokens)
+        self.statements: list[Statement] = []
+        self.piecewise_costs: set[int] = set()
 
-    def read(self) -> Problem:
+    def read(self) -> None:
         tokens, builder = self.tokens, self.builder
         first = tokens.take()
         if first.kind is not Kind.HEADING or first.text not in ("minimize", "maximize"):
             raise builder.error("expected Minimize or Maximize, as the CPLEX LP format begins")
         self.problem.maximize = first.text == "maximize"
-        self._objective()
+        if [tokens.peek(k).text.lower() for k in range(3)] == ["multi", "-", "objectives"]:
+            self._objectives()
+        else:
+            self._objective()
+        builder.mark_lines(Part.OBJECTIVE, 0, first.line, builder.line)
         while (heading := tokens.expect(Kind.HEADING)) != "end":
             while not tokens.at_section_end():
                 self._statement(heading)
         if tokens.take().kind is not Kind.END:
             raise builder.error("the problem goes on after End")
-        self._settle_bounds()
+        if self.piecewise_costs - {s.columns[0] for s in self.statements if s.kind == "PWLOBJ"}:
+            raise builder.error("the objective has a __pwl term that PWLObj does not define")
+        self.bounds.finish()
         self._name_rows()
-        return self.problem
+        add_statements(builder, self.statements)
+        self.bounds.warn_of_unused()
 
     def _statement(self, heading: str) -> None:
-        if heading == "rows":
+        if heading == "rows" or (
+            heading == "functions" and not lp_general.at_function(self.tokens)
+        ):
             self._row()
+        elif heading in ("functions", "costs", "curves"):
+            self._general(heading)
         elif heading == "bounds":
-            self._bound()
+            self.bounds.bound()
         elif heading == "sos":
             self._sos()
         else:
-            self._declaration(heading)
+            self.bounds.declaration(heading)
+
+    def _general(self, heading: str) -> None:
+        tokens, builder = self.tokens, self.builder
+        line = tokens.peek().line
+        name = self._label() or f"GC{len(self.statements)}"
+        if heading == "functions":
+            statement = lp_general.function(tokens, builder, name, line)
+        elif heading == "costs":
+            statement = lp_general.cost(tokens, builder, name, line)
+        else:
+            statement = lp_general.sloped(tokens, builder, name, line)
+        statement.last_line = builder.line
+        self.statements.append(statement)
 
     def _label(self) -> str:
         if not self.tokens.at_label():
@@ -75,19 +104,6 @@ class _Reader:
     def _number(self) -> mpq:
         return self.builder.number(self.tokens.expect(Kind.NUMBER))
 
-    def _negative(self) -> bool:
-        """Take any signs, and tell whether they make a minus."""
-        negative = False
-        while self.tokens.peek().text in ("+", "-"):
-            negative ^= self.tokens.take().text == "-"
-        return negative
-
-    def _limit(self) -> mpq | float:
-        sign = "-" if self._negative() else ""
-        tokens = self.tokens
-        text = tokens.take().text if tokens.at_limit() else tokens.expect(Kind.NUMBER)
-        return self.builder.limit(sign + text)
-
     def _objective(self) -> None:
         problem = self.problem
         problem.objective_name = self._label() or problem.objective_name
@@ -98,15 +114,38 @@ class _Reader:
         if objective.constant and not self.builder.meet(Corner.OBJECTIVE_CONSTANT):
             problem.constant = objective.constant
 
+    def _objectives(self) -> None:
+        """Each is like `cost: Priority=2 Weight=1 AbsTol=0 RelTol=0`, and then its terms."""
+        tokens = self.tokens
+        for _ in range(3):
+            tokens.take()
+        objectives: list[Objective] = []
+        while not objectives or tokens.at_label():
+            name = self._label() or f"OBJ{len(objectives)}"
+            settings = {"priority": ZERO, "weight": ONE}
+            while tokens.peek().text.lower() in _SETTINGS and tokens.peek(1).text == "=":
+                key = tokens.take().text.lower()
+                tokens.take()
+                settings[key] = -self._number() if tokens.negative() else self._number()
+            body = _Expression() if tokens.at_label() else self._expression(True)
+            if body.products:
+                raise self.builder.error("each of several objectives must be linear")
+            priority, weight = settings["priority"], settings["weight"]
+            objectives.append(Objective(name, body.terms, body.constant, priority, weight))
+        set_objectives(self.problem, objectives)
+
     def _expression(self, is_objective: bool) -> _Expression:
         tokens = self.tokens
         expression = _Expression()
         if tokens.at_section_end() or tokens.peek().kind is Kind.RELATION:
             return expression
         while True:
-            sign = -ONE if self._negative() else ONE
+            sign = -ONE if self.tokens.negative() else ONE
             if tokens.skip("["):
                 self._bracket(expression.products, sign, is_objective)
+            elif is_objective and tokens.peek().text.startswith(_PIECEWISE):
+                name = tokens.take().text[len(_PIECEWISE) : -1]
+                self.piecewise_costs.add(self.builder.declare_column(name))
             else:
                 self._term(expression, sign)
             if tokens.peek().text not in ("+", "-", "["):
@@ -134,7 +173,7 @@ class _Reader:
         while not tokens.skip("]"):
             if inside and tokens.peek().text not in ("+", "-"):
                 tokens.expect(Kind.SYMBOL, "]")
-            value = -ONE if self._negative() else ONE
+            value = -ONE if self.tokens.negative() else ONE
             if tokens.peek().kind is Kind.NUMBER:
                 value *= self._number()
                 tokens.skip("*")
@@ -165,13 +204,14 @@ class _Reader:
         sides = self._leading_side()
         body = self._expression(False)
         if not sides or tokens.peek().kind is Kind.RELATION:
-            sides.append((tokens.expect(Kind.RELATION), self._limit()))
+            sides.append((tokens.expect(Kind.RELATION), self.tokens.limit()))
         following = tokens.peek()
         if following.line == builder.line and not (tokens.at_label() or tokens.at_section_end()):
             raise builder.error(f"expected the row to end, but found {quoted(following.text)}")
         self._set_sides(row, sides, body.constant)
         row.terms = {j: value for j, value in body.terms.items() if not builder.drops(value)}
         row.products = body.products or None
+        builder.mark_lines(Part.ROW, len(self.problem.rows), line, builder.line)
         self.problem.rows.append(row)
 
     def _leading_side(self) -> list[tuple[str, mpq | float]]:
@@ -185,8 +225,8 @@ class _Reader:
             return []
         if tokens.peek(limit).kind is Kind.NAME and tokens.peek(limit).text in self.builder.places:
             return []
-        value = self._limit()
-        return [(_MIRRORED[tokens.take().text], value)]
+        value = self.tokens.limit()
+        return [(MIRRORED[tokens.take().text], value)]
 
     def _set_sides(self, row: Row, sides: list[tuple[str, mpq | float]], constant: mpq) -> None:
         builder = self.builder
@@ -203,52 +243,6 @@ class _Reader:
             if relation != ">=":
                 row.upper = builder.upper(moved)
 
-    def _bound(self) -> None:
-        tokens = self.tokens
-        sides: list[tuple[str, mpq | float]] = []
-        first = tokens.peek()
-        if first.kind is not Kind.NAME or (tokens.at_limit() and not tokens.at_limit(2)):
-            value = self._limit()
-            sides.append((_MIRRORED[tokens.expect(Kind.RELATION)], value))
-        index = self._column()
-        if not sides and tokens.peek().text.lower() == "free":
-            tokens.take()
-            sides = [(">=", self.builder.limit("-inf")), ("<=", self.builder.limit("inf"))]
-        elif not sides or tokens.peek().kind is Kind.RELATION:
-            sides.append((tokens.expect(Kind.RELATION), self._limit()))
-        for relation, value in sides:
-            self._set_bound(index, relation, value)
-
-    def _set_bound(self, index: int, relation: str, value: mpq | float) -> None:
-        builder = self.builder
-        column = self.problem.columns[index]
-        if relation != "<=":
-            column.lower = builder.lower(value)
-            self._record(self.lower_lines, index)
-        if relation != ">=":
-            column.upper = builder.upper(value)
-            self._record(self.upper_lines, index)
-
-    def _record(self, lines: dict[int, int], index: int) -> None:
-        if index in lines:
-            self.builder.meet(Corner.LP_REPEATED_BOUND)
-        lines[index] = self.builder.line
-
-    def _declaration(self, heading: str) -> None:
-        builder = self.builder
-        known = len(builder.places)
-        index = self._column()
-        column = self.problem.columns[index]
-        if index >= known and not self.warned_of_unused:
-            self.warned_of_unused = True
-            builder.warn(f"{quoted(column.name)} is read as a column, but no row or bound uses it")
-        if heading == "semi":
-            column.semicontinuous = True
-        elif heading in ("general", "binary") or not builder.meet(Corner.SHORT_KEYWORD):
-            column.integer = True
-            if heading in ("binary", "bin"):
-                self.binary_lines[index] = builder.line
-
     def _sos(self) -> None:
         tokens, builder = self.tokens, self.builder
         sets = self.problem.sos
@@ -259,7 +253,7 @@ class _Reader:
         elif sets:
             column = self._column()
             tokens.expect(Kind.SYMBOL, ":")
-            sign = -1 if self._negative() else 1
+            sign = -1 if self.tokens.negative() else 1
             builder.add_member(sets[-1], column, sign * self._number())
             return
         else:
@@ -268,24 +262,6 @@ class _Reader:
         if kind not in ("S1", "S2") or not (tokens.skip(":") and tokens.skip(":")):
             raise builder.error("expected S1:: or S2:: to open a set")
         sets.append(Sos(name, int(kind[1]), {}, builder.line))
-
-    def _settle_bounds(self) -> None:
-        builder, columns = self.builder, self.problem.columns
-        for index, line in self.upper_lines.items():
-            builder.line = line
-            upper = columns[index].upper
-            if index not in self.lower_lines and upper is not None and upper < 0:
-                builder.meet(Corner.LP_NEGATIVE_UPPER)
-        for index, line in self.binary_lines.items():
-            builder.line = line
-            column = columns[index]
-            if index not in self.upper_lines:
-                column.upper = ONE
-            lower = ZERO if column.lower is None else max(ZERO, column.lower)
-            upper = ONE if column.upper is None else min(ONE, column.upper)
-            narrowed = column.lower != lower or column.upper != upper
-            if narrowed and not builder.meet(Corner.BINARY_BOUNDS):
-                column.lower, column.upper = lower, upper
 
     def _name_rows(self) -> None:
         """A row without a label is called c1, c2, ... by its place."""

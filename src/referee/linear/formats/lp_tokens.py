@@ -4,6 +4,8 @@ import re
 from enum import Enum
 from typing import Final
 
+from gmpy2 import mpq
+
 from referee.linear.formats.builder import Builder, is_infinity
 from referee.linear.numbers import quoted
 
@@ -27,29 +29,31 @@ class Token:
 
 
 HEADING: Final = re.compile(
-    r"""\s*(?:
-      (?P<unsupported>general\s+constraints?|gen\s*cons|pwl(?:obj)?|scenario
-        |(?:min|max)\w*\s+multi-objectives)
+    r"""\s*+(?:
+      (?P<unsupported>scenario) | (?P<functions>general\s++constr(?:aint)?s?|gen\s*+cons|g\.c\.)
+    | (?P<costs>pwlobj) | (?P<curves>pwl)
     | (?P<minimize>minimi[sz]e|minimum|min) | (?P<maximize>maximi[sz]e|maximum|max)
-    | (?P<rows>subject\s+to|such\s+that|s\.t\.|st\.?|lazy\s+constraints|user\s+cuts)
+    | (?P<rows>subject\s++to|such\s++that|s\.t\.|st\.?|user\s++cuts
+        |lazy\s++constraints(?:\s++[123]\s*+$)?)
     | (?P<bounds>bounds?) | (?P<general>generals?|integers?|int) | (?P<binary>binary|binaries)
     | (?P<gen>gen) | (?P<bin>bin) | (?P<semi>semi-continuous|semis?) | (?P<sos>sos) | (?P<end>end)
-    )(?=\s|$|:\s*$)""",
+    )(?=\s|$|:\s*+$)""",
     re.IGNORECASE | re.VERBOSE,
 )
 # A name may carry subscripts, as Gurobi's x[1,a-b] does.
 _SUBSCRIPT: Final = r"\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]"
 _TOKEN: Final = re.compile(
-    rf"""(?P<NUMBER>[0-9]+/[0-9]+|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)
+    rf"""(?P<NUMBER>[0-9]++/[0-9]++|(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?)
     | (?P<SYMBOL><?->|[-+*^:\[\]/]) | (?P<RELATION><=?|>=?|=[<>=]?)
     | (?P<NAME>(?:[^-+*^:\[\]<>=]|{_SUBSCRIPT})++)""",
     re.VERBOSE,
 )
 _LABEL: Final = re.compile(rf"(?:[^:\[<>=]|{_SUBSCRIPT})++(?=:)")
-_CONTINUES_A_STATEMENT: Final = re.compile(r"\s*(?:[<>=]|:\s*\S|free\s*$)", re.IGNORECASE)
+_CONTINUES_A_STATEMENT: Final = re.compile(r"\s*+(?:[<>=]|:\s*+\S|free\s*+$)", re.IGNORECASE)
 _LISTS: Final = ("general", "gen", "binary", "bin", "semi")
 # Word processors put these in place of -, <= and >=, and they would pass for parts of a name.
 _TYPESET: Final = re.compile(r"(?<!\w)[\u2013\u2014]|[\u2212\u2264\u2265]")
+MIRRORED: Final = {"<=": ">=", ">=": "<=", "=": "="}
 _KINDS: Final = {kind.name: kind for kind in Kind}
 _RELATIONS: Final = {"<": "<=", "=<": "<=", ">": ">=", "=>": ">=", "==": "="}
 
@@ -93,6 +97,18 @@ class Tokens:
             found = token.kind.value if token.kind is Kind.HEADING else quoted(token.text)
             raise self.builder.error(f"expected {symbol or kind.value}, but found {found}")
         return token.text
+
+    def negative(self) -> bool:
+        """Take any signs, and tell whether they make a minus."""
+        negative = False
+        while self.peek().text in ("+", "-"):
+            negative ^= self.take().text == "-"
+        return negative
+
+    def limit(self) -> mpq | float:
+        sign = "-" if self.negative() else ""
+        text = self.take().text if self.at_limit() else self.expect(Kind.NUMBER)
+        return self.builder.limit(sign + text)
 
     def at_section_end(self) -> bool:
         kind = self.peek().kind

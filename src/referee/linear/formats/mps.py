@@ -1,6 +1,8 @@
 """The reader of free and fixed MPS."""
 
+import re
 from collections.abc import Callable
+from enum import Enum
 from typing import Final
 
 from gmpy2 import mpq
@@ -9,10 +11,12 @@ from referee.linear.conventions import Corner
 from referee.linear.formats.builder import Builder
 from referee.linear.formats.mps_bounds import Bounds
 from referee.linear.formats.mps_extensions import Extensions
+from referee.linear.formats.mps_general import SECTIONS as _GENERAL_SECTIONS
+from referee.linear.formats.mps_general import General
 from referee.linear.formats.mps_matrix import Matrix
+from referee.linear.formats.statements import add_statements
 from referee.linear.numbers import quoted
-from referee.linear.problem import ZERO, Problem, Row
-from referee.source import Source
+from referee.linear.problem import ZERO, Row
 from referee.verdict import InputError
 
 _ROW_SECTIONS: Final = frozenset({"ROWS", "LAZYCONS", "USERCUTS"})
@@ -21,37 +25,51 @@ _QUADRATIC_SECTIONS: Final = frozenset({"QUADOBJ", "QMATRIX", "QSECTION", "QCMAT
 SECTIONS: Final = (
     _PREAMBLE
     | _QUADRATIC_SECTIONS
+    | _GENERAL_SECTIONS
     | {"COLUMNS", "RHS", "RANGES", "BOUNDS", "SOS", "INDICATORS", "ENDATA"}
 )
 _SENSES: Final = {
     **dict.fromkeys(("MAX", "MAXIMIZE", "MAXIMISE"), True),
     **dict.fromkeys(("MIN", "MINIMIZE", "MINIMISE"), False),
 }
+_BLANKS: Final = re.compile(r"  ++")
+_NEVER_FIXED: Final = _GENERAL_SECTIONS | {"OBJSENSE", "OBJNAME", "SOS"}
 _FIXED_FIELDS: Final = ((1, 3), (4, 12), (14, 22), (24, 36), (39, 47), (49, 61))
 _FIXED_GAPS: Final = ((0, 1), (3, 4), (12, 14), (22, 24), (36, 39), (47, 49))
 
 
-def read_mps(source: Source, departures: frozenset[Corner]) -> Problem:
-    """Fields are separated by blanks; failing that, they stand in the fixed columns."""
-    try:
-        return _Reader(Builder(source, departures), False).read()
-    except InputError as error:
-        if error.line is None:
-            raise
-        as_free = error.with_traceback(None)
-    try:
-        return _Reader(Builder(source, departures), True).read()
-    except InputError as as_fixed:
-        raise (as_fixed if (as_fixed.line or 0) > (as_free.line or 0) else as_free) from None
+class _Fields(Enum):
+    FREE = "separated by blanks"
+    FIXED = "in the fixed columns"
+    WIDE = "separated by two blanks or more, as CPLEX writes long names that hold a space"
+
+
+def read_mps(new_builder: Callable[[], Builder]) -> Builder:
+    """Tries each way to tell the fields apart. The error is that of the one that got furthest."""
+    errors: list[InputError] = []
+    for fields in _Fields:
+        builder = new_builder()
+        try:
+            _Reader(builder, fields).read()
+        except InputError as error:
+            if error.line is None:
+                raise
+            errors.append(error.with_traceback(None))
+        else:
+            return builder
+        if fields is _Fields.FIXED and Corner.CPLEX_MPS not in builder.problem.corners:
+            break
+    raise max(errors, key=lambda error: error.line or 0)
 
 
 class _Reader:
-    def __init__(self, builder: Builder, fixed: bool) -> None:
+    def __init__(self, builder: Builder, fields: _Fields) -> None:
         self.builder = builder
-        self.fixed = fixed
+        self.fields = fields
         self.matrix = Matrix(builder)
         self.bounds = Bounds(builder)
         self.extensions = Extensions(builder, self.matrix)
+        self.general = General(builder)
         self.section = ""
         self.in_free_columns = False
         self.sense_given = False
@@ -60,7 +78,7 @@ class _Reader:
         self.sides: dict[str, mpq | float] = {}
         self.ranges: dict[str, mpq | float] = {}
 
-    def read(self) -> Problem:
+    def read(self) -> None:
         builder = self.builder
         for block in builder.source.blocks():
             for line in block.removesuffix("\n").split("\n"):
@@ -68,7 +86,6 @@ class _Reader:
                 self._line(line)
         if self.section not in ("ENDATA", "TRAILER"):
             raise builder.error("the file ends without ENDATA: it is truncated")
-        return builder.problem
 
     def _line(self, line: str) -> None:
         fields = line.split()
@@ -88,8 +105,13 @@ class _Reader:
         elif len(fields) == 1 and not indented and not self.section.startswith("OBJ"):
             raise self.builder.error(f"{quoted(fields[0])} is not a section that can be read")
         else:
-            in_columns = self.fixed and self.section not in ("OBJSENSE", "OBJNAME", "SOS")
-            self._card(self._fixed_fields(line) if in_columns else fields, indented)
+            if self.fields is _Fields.WIDE:
+                # A type stands in the second column, and one blank may follow it.
+                typed = line.split(None, 1) if line[1:2] != " " else [line.strip()]
+                fields = [*typed[:-1], *_BLANKS.split(typed[-1].rstrip())]
+            elif self.fields is _Fields.FIXED and self.section not in _NEVER_FIXED:
+                fields = self._fixed_fields(line)
+            self._card(fields, indented)
 
     def _is_heading(self, fields: list[str], indented: bool) -> bool:
         word = fields[0].upper()
@@ -98,13 +120,19 @@ class _Reader:
         if word == "NAME" and not self.section:
             return True
         if indented:
-            return len(fields) == 1 and self.section != "OBJNAME"
+            return (
+                len(fields) == 1
+                and self.section != "OBJNAME"
+                and fields[0] not in self.builder.places
+            )
         # An unindented entry may well belong to a set that is called RHS.
         return len(fields) < 3 or word not in ("RHS", "RANGES")
 
     def _comment(self, line: str) -> None:
         if line.upper().startswith("*SENSE:MAX") and not self.section:
             self.sense_comment = self.builder.line
+        elif line.startswith("* ENCODING=") and not self.section:
+            self.builder.meet(Corner.CPLEX_MPS)
 
     def _fixed_fields(self, line: str) -> list[str]:
         for start in (14, 39):
@@ -126,7 +154,7 @@ class _Reader:
         elif self.matrix.closed and (word in _ROW_SECTIONS or word == "OBJNAME"):
             raise builder.error(f"{word} must come before COLUMNS")
         self.section = "OBJSENSE" if word == "OBJSENS" else word
-        self.in_free_columns = word == "COLUMNS" and not self.fixed
+        self.in_free_columns = word == "COLUMNS" and self.fields is _Fields.FREE
         if word == "NAME":
             builder.problem.name = rest
         elif word in _QUADRATIC_SECTIONS:
@@ -165,6 +193,14 @@ class _Reader:
             return self.extensions.sos
         if section == "INDICATORS":
             return self.extensions.indicator
+        if section == "GENCONS":
+            return self.general.constraint
+        if section == "PWLOBJ":
+            return self.general.cost
+        if section == "PWLNAM":
+            return self.general.curve
+        if section == "PWLCON":
+            return self.general.corner
         if section == "OBJSENSE":
             return self._sense
         if section == "OBJNAME":
@@ -192,12 +228,14 @@ class _Reader:
         counts = counts or builder.meet(Corner.SECOND_SET)
         values = self.sides if self.section == "RHS" else self.ranges
         for k in range(named, len(fields), 2):
-            name = self.matrix.declared(fields[k]).row.name
+            declared = self.matrix.declared(fields[k])
+            name = declared.row.name
             is_constant = name == self.matrix.objective
             value = builder.number(fields[k + 1]) if is_constant else builder.limit(fields[k + 1])
             if not counts or (name in values and builder.meet(Corner.REPEATED_VALUE)):
                 continue
             values[name] = value
+            self.matrix.mark(declared)
             if is_constant and self.section == "RHS":
                 added = value != 0 and builder.meet(Corner.OBJECTIVE_RHS)
                 builder.problem.constant = value if added else -value
@@ -213,6 +251,8 @@ class _Reader:
                 builder.line = declared.row.line
                 self._set_sides(declared.row, declared.kind)
         self.bounds.finish(self.matrix.marked)
+        self.matrix.set_objectives(self.sides)
+        add_statements(builder, self.general.statements)
         builder.line = end
 
     def _set_sides(self, row: Row, kind: str) -> None:

@@ -7,10 +7,12 @@ from gmpy2 import mpq
 from referee.linear.conventions import Corner
 from referee.linear.formats.builder import Builder
 from referee.linear.numbers import quoted
+from referee.linear.positions import Part
 from referee.linear.problem import ONE, ZERO, Column
 
 _SETS_LOWER: Final = frozenset({"LO", "LI", "MI", "FX", "FR", "BV"})
 _SETS_UPPER: Final = frozenset({"UP", "UI", "PL", "FX", "FR", "BV", "SC", "SI"})
+_MAKES_INTEGER: Final = frozenset({"BV", "LI", "UI", "SI"})
 _NEEDS_VALUE: Final = frozenset({"LO", "LI", "UP", "UI", "FX"})
 
 
@@ -21,6 +23,7 @@ class Bounds:
         # The line that set each column's bound.
         self._lower_lines: dict[int, int] = {}
         self._upper_lines: dict[int, int] = {}
+        self._binaries: set[int] = set()
 
     def card(self, fields: list[str]) -> None:
         builder = self.builder
@@ -34,16 +37,37 @@ class Bounds:
             self._first_set = group
         if group != self._first_set and not builder.meet(Corner.SECOND_SET):
             return
-        repeated = (kind in _SETS_LOWER and index in self._lower_lines) or (
-            kind in _SETS_UPPER and index in self._upper_lines
-        )
-        if repeated and builder.meet(Corner.REPEATED_VALUE):
+        column = builder.problem.columns[index]
+        sets_lower, sets_upper = kind in _SETS_LOWER, kind in _SETS_UPPER
+        has_lower, has_upper = index in self._lower_lines, index in self._upper_lines
+        if kind == "BV" and (has_lower or has_upper) and builder.meet(Corner.BINARY_AFTER_BOUND):
+            column.lower = max(ZERO, ZERO if column.lower is None else column.lower)
+            column.upper = min(ONE, ONE if column.upper is None else column.upper)
+        elif ((sets_lower and has_lower) or (sets_upper and has_upper)) and builder.meet(
+            Corner.REPEATED_VALUE
+        ):
             return
+        else:
+            if kind == "LO" and index in self._binaries and builder.meet(Corner.LOWER_AFTER_BINARY):
+                column.upper = None
+            self._apply(kind, column, value)
+        self._record(kind, index)
+
+    def _record(self, kind: str, index: int) -> None:
+        builder = self.builder
         if kind in _SETS_LOWER:
             self._lower_lines[index] = builder.line
+            builder.mark(Part.LOWER, index)
         if kind in _SETS_UPPER:
             self._upper_lines[index] = builder.line
-        self._apply(kind, builder.problem.columns[index], value)
+            builder.mark(Part.UPPER, index)
+        if kind in _MAKES_INTEGER:
+            builder.problem.columns[index].integer = True
+            builder.mark(Part.INTEGER, index)
+        if kind == "BV":
+            self._binaries.add(index)
+        elif kind in ("SC", "SI"):
+            builder.mark(Part.SEMICONTINUOUS, index)
 
     def _parts(self, kind: str, fields: list[str]) -> tuple[str, str, str]:
         """The set, the column and the value, of which the first and the last may be missing."""
@@ -65,7 +89,10 @@ class Bounds:
             column.lower, column.upper = ZERO, ONE
         elif kind in ("SC", "SI"):
             column.semicontinuous = True
-            column.upper = builder.upper(value) if value else None
+            if value:
+                column.upper = builder.upper(value)
+            else:
+                column.upper = ZERO if builder.meet(Corner.ZERO_SEMICONTINUOUS) else None
             if kind == "SC" and column.integer and builder.meet(Corner.MARKER_SEMICONTINUOUS):
                 column.integer = False
         else:
@@ -74,8 +101,6 @@ class Bounds:
                 column.lower = None if given is None else builder.lower(given)
             if kind in _SETS_UPPER:
                 column.upper = None if given is None else builder.upper(given)
-        if kind in ("BV", "LI", "UI", "SI"):
-            column.integer = True
 
     def finish(self, marked: list[int]) -> None:
         """Settle the bounds that no card set. The `marked` columns stood between markers."""

@@ -4,7 +4,7 @@ from gmpy2 import mpq
 
 from referee.linear.conventions import Corner
 from referee.linear.formats.builder import Builder, add_product
-from referee.linear.formats.mps_matrix import Matrix
+from referee.linear.formats.mps_matrix import Declared, Matrix
 from referee.linear.numbers import looks_numeric, quoted
 from referee.linear.problem import Products, Row, Sos
 
@@ -15,9 +15,11 @@ class Extensions:
         self.matrix = matrix
         self._section = ""
         self._products: Products = {}
+        self._owner: Declared | None = None
 
     def open_quadratic(self, section: str, name: str) -> None:
         self._section = section
+        self._owner = self.matrix.rows.get(name or self.matrix.objective)
         if section != "QCMATRIX" and name in ("", self.matrix.objective):
             self._products = self.builder.problem.products
             return
@@ -30,6 +32,8 @@ class Extensions:
         builder = self.builder
         if len(fields) not in (3, 5):
             raise builder.error("expected two columns and a value")
+        if self._owner is not None:
+            self.matrix.mark(self._owner)
         i = builder.known_column(fields[0])
         for k in range(1, len(fields), 2):
             j, value = builder.known_column(fields[k]), builder.number(fields[k + 1])
@@ -66,6 +70,7 @@ class Extensions:
             raise builder.error("expected IF, a row, a column and 0 or 1")
         row, column = self._constraint(fields[1]), builder.known_column(fields[2])
         builder.set_indicator(row, column, builder.number(fields[3]))
+        self.matrix.mark(self.matrix.declared(fields[1]))
 
     def _constraint(self, name: str) -> Row:
         declared = self.matrix.rows.get(name)

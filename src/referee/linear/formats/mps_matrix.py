@@ -4,8 +4,10 @@ from gmpy2 import mpq
 
 from referee.linear.conventions import Corner
 from referee.linear.formats.builder import TINY_PLACES, Builder
-from referee.linear.numbers import quoted, scaled, short_decimal, split_decimal
+from referee.linear.general import Objective, set_objectives
+from referee.linear.numbers import looks_numeric, quoted, scaled, short_decimal, split_decimal
 from referee.linear.packed import PLACES, POWERS, PackedMatrix
+from referee.linear.positions import Part
 from referee.linear.problem import ZERO, Row
 
 
@@ -31,7 +33,10 @@ class Matrix:
         self.marked: list[int] = []
         self._named_objective = ""
         self._free_rows: dict[str, int] = {}
+        self._objectives: dict[str, Objective] = {}
+        """The N rows that have a priority and a weight."""
         self._column = -1
+        self._marker_line = 0
         self._in_integers = False
         # None once the file has shown something that the packed form cannot hold.
         self._packed: PackedMatrix | None = PackedMatrix()
@@ -44,7 +49,10 @@ class Matrix:
     def declare_row(self, fields: list[str]) -> None:
         builder = self.builder
         kind = fields[0].upper()
-        if len(fields) < 2 or (len(fields) > 2 and not fields[2].startswith("$")):
+        if kind == "N" and len(fields) == 6 and all(map(looks_numeric, fields[2:])):
+            priority, weight = builder.number(fields[2]), builder.number(fields[3])
+            self._objectives[fields[1]] = Objective(fields[1], {}, ZERO, priority, weight)
+        elif len(fields) < 2 or (len(fields) > 2 and not fields[2].startswith("$")):
             raise builder.error("expected a row's type and its name")
         if kind not in ("N", "L", "G", "E"):
             raise builder.error(f"{quoted(fields[0])} is not a row type: N, L, G or E")
@@ -58,6 +66,7 @@ class Matrix:
             assert self._packed is not None
             row.packed, row.place = self._packed, self._packed.add_row()
             builder.problem.rows.append(row)
+            builder.mark(Part.ROW, row.place)
         self.rows[name] = Declared(kind, row, -1 if kind == "N" else row.place)
 
     def close_rows(self) -> None:
@@ -76,6 +85,26 @@ class Matrix:
         problem.objective_name = self.objective
         problem.objective_place = self._free_rows[self.objective]
         problem.free_rows = [name for name in self._free_rows if name != self.objective]
+
+    def set_objectives(self, sides: dict[str, mpq | float]) -> None:
+        objectives = []
+        for name, objective in self._objectives.items():
+            side = sides.get(name, ZERO)
+            if isinstance(side, float):
+                raise self.builder.error(f"the constant of {quoted(name)} is infinite")
+            objectives.append(objective._replace(constant=-side))
+        if objectives:
+            problem = self.builder.problem
+            set_objectives(problem, objectives)
+            # Where CPLEX maximises, it negates the first objective and not the others.
+            if Corner.CPLEX_MPS in problem.corners and not problem.later_objectives:
+                problem.later_objectives = list(self._objectives)[1:]
+
+    def mark(self, declared: Declared) -> None:
+        if declared.place >= 0:
+            self.builder.mark(Part.ROW, declared.place)
+        elif declared.row.name == self.objective or declared.row.name in self._objectives:
+            self.builder.mark(Part.OBJECTIVE, 0)
 
     def declared(self, name: str) -> Declared:
         declared = self.rows.get(name)
@@ -111,6 +140,7 @@ class Matrix:
         if kind not in ("INTORG", "INTEND") or len(fields) != 3:
             raise self.builder.error(f"the marker {quoted(kind)} cannot be read")
         self._in_integers = kind == "INTORG"
+        self._marker_line = self.builder.line
         return True
 
     def _open_column(self, name: str) -> None:
@@ -124,8 +154,12 @@ class Matrix:
         if self._in_integers:
             builder.problem.columns[self._column].integer = True
             self.marked.append(self._column)
+            builder.mark_lines(Part.INTEGER, self._column, self._marker_line, self._marker_line)
+            builder.mark(Part.INTEGER, self._column)
 
     def _entry(self, declared: Declared, text: str) -> None:
+        if self.builder.positions is not None:
+            self.mark(declared)
         if declared.place < 0:
             self._add_cost(declared.row.name, self.builder.number(text))
             return
@@ -154,13 +188,16 @@ class Matrix:
         return self.builder.drops(scaled(mantissa, -places))
 
     def _add_cost(self, row: str, value: mpq) -> None:
+        if row in self._objectives:
+            terms = self._objectives[row].terms
+            terms[self._column] = terms.get(self._column, ZERO) + value
         if row != self.objective:
             return
         column = self.builder.problem.columns[self._column]
         if not column.cost:
             column.cost = value
         elif not self.builder.meet(Corner.REPEATED_COEFFICIENT):
-            column.cost += value
+            column.cost = value if self.builder.meet(Corner.REPEATED_COST) else column.cost + value
 
     def _add_term(self, row: Row, value: mpq) -> None:
         terms = row.terms
