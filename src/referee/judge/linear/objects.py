@@ -49,7 +49,7 @@ def linear_input(
     if answer is None:
         return problem, None
     if isinstance(answer, Source):
-        return problem, read_answer(answer, problem)
+        return problem, read_answer(answer, problem, options.column)
     return problem, read_values(problem, answer, draft)
 
 
