@@ -1,8 +1,12 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+LOWEST := build/lowest
+QUICK := tests/explain/test_plans.py tests/linear/test_lp.py tests/proofs/test_solve.py \
+	tests/theories/test_algebraic.py tests/theories/test_floats.py tests/unsat/test_claims.py \
+	tests/fuzz/test_python.py tests/web/test_server.py
 
-.PHONY: demo test lint test-compiled
+.PHONY: demo test lint test-compiled test-lowest
 
 # The second answer of each pair is wrong, so exit status 1 is what must happen.
 demo: $(VENV)/installed
@@ -28,6 +32,15 @@ test-compiled: $(VENV)/installed-dev
 	PYTHONPATH=$(CURDIR)/build/installed $(BIN)/python -m pytest \
 		--numprocesses=auto --dist=worksteal -q --ignore=tests/web --ignore=tests/runs
 
+# A quick part of the tests, on the oldest version of each library that pyproject.toml allows.
+test-lowest:
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(PYTHON) .ci/lowest.py > $(LOWEST)/constraints.txt
+	$(LOWEST)/bin/python -m pip install --quiet --disable-pip-version-check --no-compile \
+		--constraint $(LOWEST)/constraints.txt --editable '.[cluster,crosscheck,web]' \
+		playwright pytest scipy z3-solver
+	$(LOWEST)/bin/python -m pytest -q $(QUICK)
+
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
@@ -37,4 +50,6 @@ $(VENV)/installed: pyproject.toml | $(BIN)/python
 
 $(VENV)/installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	# python-mip brings a `cbc` of its own, which would hide the system's from the tests.
+	rm -f $(BIN)/cbc
 	touch $@ $(VENV)/installed
