@@ -18,7 +18,7 @@ _STRING_PREFIXES: Final = ("str.", "re.", "int.to", "char")
 # Operators and sorts of solvers' own theories: `unsupported`, where any other name is a mistake.
 _FOREIGN_PREFIXES: Final = (
     *("seq.", "set.", "bag.", "rel.", "ff.", "tuple", "table.", "sep.", "nullable.", "real."),
-    *("str.", "re.", "fp.", "int.", "char.", "fmf.", "bv", "ext_rotate_"),
+    *("str.", "re.", "fp.", "int.", "char.", "fmf.", "bv", "ext_rotate_", "#f"),
 )
 _FOREIGN: Final = frozenset(
     {"sin", "cos", "tan", "csc", "sec", "cot", "asin", "acos", "atan", "sinh", "cosh", "tanh"}
@@ -27,7 +27,7 @@ _FOREIGN: Final = frozenset(
     | {"map", "default", "update", "update-field", "transitive-closure"}
     | {"union", "intersection", "setminus", "complement", "subset", "member", "singleton"}
     | {"insert", "card", "mkTuple", "pto", "sep", "wand", "bit2bool", "mkbv", "to_ieee_bv"}
-    | {"div_total", "mod_total", "/_total", "divides"}
+    | {"div_total", "mod_total", "/_total", "divides", "bag", "piand"}
 )
 FOREIGN_SORTS: Final = frozenset(
     {"Seq", "Set", "Bag", "Tuple", "UnitTuple", "Relation", "Table", "Nullable", "FiniteField"}

@@ -227,6 +227,7 @@ def _lacking(reader: Reader) -> None:
 
 
 COMMANDS: Final[dict[str, Callable[[Reader], None]]] = {
+    "declare-codatatype": _lacking,
     "declare-codatatypes": _lacking,
     "declare-const": declare_const,
     "declare-datatype": declare_datatype,

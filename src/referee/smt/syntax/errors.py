@@ -17,5 +17,9 @@ class UnknownFunction(IllFormed):
     """An unknown name applied to arguments. In a model it may be a solver's own operator."""
 
 
+class TooFewArguments(IllFormed):
+    """A function that lacks arguments. A higher-order logic allows that."""
+
+
 class Unsupported(Exception):
     """An extension that some solver gives a meaning, and Referee does not."""

@@ -32,7 +32,7 @@ def _declared_names(tokens: Tokens, command: str) -> tuple[list[str], list[str]]
     """The sorts, and the symbols."""
     if command == "define-sort":
         return [tokens.symbol()], []
-    if command == "declare-datatype":
+    if command.endswith("datatype"):
         return [tokens.symbol()], _datatype_symbols(tokens)
     if not command.endswith(("datatypes", "funs-rec")):
         return [], [tokens.symbol()]

@@ -89,9 +89,9 @@ class Names(SortReader):
         if meaning.sort.symbol is ARRAY:
             return Applied(name, meaning)
         # Solvers let a constant share its name with an operator, as in (let ((abs 1)) (abs abs)).
-        other = self.lookup(name) or builtin(name)
-        if isinstance(other, Op):
-            return other
+        for other in (self.lookup(name), builtin(name)):
+            if isinstance(other, Op):
+                return other
         raise IllFormed(f"{brief(name)} is a constant and takes no arguments")
 
     def _undeclared_operator(self, token: str) -> Op:
@@ -223,6 +223,8 @@ class Names(SortReader):
         if head == "_":
             return self.indexed_operator()
         if head != "as":
+            if head in ("(", "lambda") or self.knows(name_of(head)):
+                raise Unsupported("a term in the place of a function")
             raise Malformed(f"expected _ or as after (( but found {brief(head)}")
         if tokens.peek() == "(":
             tokens.take()

@@ -3,7 +3,7 @@
 from typing import Final
 
 from referee.limits import Limits
-from referee.smt.syntax.errors import IllFormed, Malformed, Unsupported
+from referee.smt.syntax.errors import IllFormed, Malformed, TooFewArguments, Unsupported
 from referee.smt.syntax.lexer import Tokens, brief, is_symbol, name_of
 from referee.smt.syntax.names import ALGEBRAIC, Names
 from referee.smt.syntax.scopes import Scope
@@ -47,8 +47,13 @@ class Reader(Names):
             self.bound = {}
         self.in_pattern = False
         if variables:
-            self.bind([term.op.name for term in variables], variables)
-        return self.inner_term()
+            self.bind([term.op.name for term in variables], variables, True)
+        try:
+            return self.inner_term()
+        except TooFewArguments:
+            if self.scope.logic.startswith("HO_"):
+                raise Unsupported("a function as a value") from None
+            raise
 
     def inner_term(self) -> Term:
         tokens = self.tokens
@@ -139,14 +144,17 @@ class Reader(Names):
             tokens.expect(")")
         return variables
 
-    def bind(self, names: list[str], terms: list[Term]) -> dict[str, Term | None]:
-        """Bind all the names at once, and return what they hide."""
+    def bind(
+        self, names: list[str], terms: list[Term], repeats: bool = False
+    ) -> dict[str, Term | None]:
+        """Bind all the names at once, and return what they hide. With `repeats`, the last counts."""
         hidden: dict[str, Term | None] = {}
         for index in range(len(names)):
             name = names[index]
-            if name in hidden:
+            if name not in hidden:
+                hidden[name] = self.bound.get(name)
+            elif not repeats:
                 raise IllFormed(f"{brief(name)} is bound twice")
-            hidden[name] = self.bound.get(name)
             self.bound[name] = terms[index]
         return hidden
 
@@ -239,7 +247,7 @@ class _Binding(_Scoped):
         self.variables = reader.sorted_variables()
         if not self.variables:
             raise Malformed(f"{name} needs a variable")
-        self.hidden = reader.bind([term.op.name for term in self.variables], self.variables)
+        self.hidden = reader.bind([term.op.name for term in self.variables], self.variables, True)
         reader.last_annotated = None
 
     def close(self) -> Term:

@@ -5,7 +5,7 @@ from referee.smt.syntax.builtins import builtin
 from referee.smt.syntax.errors import IllFormed
 from referee.smt.syntax.lexer import Tokens
 from referee.smt.syntax.requests import Optimization, Request
-from referee.smt.syntax.sorts import INT, REAL, Sort, SortSymbol
+from referee.smt.syntax.sorts import BOOL, INT, REAL, Sort, SortSymbol
 from referee.smt.syntax.terms import Function, Op, Ranked, Term
 from referee.smt.theories import core
 from referee.smt.theories.datatypes import Datatype
@@ -100,7 +100,7 @@ class Scope:
 
     def add_symbol(self, name: str, meaning: Term | Op) -> None:
         # Other theories' names may be taken, because a logic without that theory leaves them free.
-        if name in core.OPERATORS or name in core.CONSTANTS:
+        if (name in core.OPERATORS and not _is_apart(name, meaning)) or name in core.CONSTANTS:
             raise IllFormed(f"{name} is built in and cannot be declared")
         known = self.symbols.get(name)
         if known is not None:
@@ -162,6 +162,14 @@ class Scope:
             self.symbols.popitem()
         while len(self.sorts) > level.sorts:
             self.sorts.popitem()
+
+
+def _is_apart(name: str, meaning: Term | Op) -> bool:
+    """Whether the sorts tell it from the connective, as in a datatype of formulas with an `and`."""
+    is_connective = name not in ("=", "distinct", "ite")
+    if not is_connective or not isinstance(meaning, Ranked) or meaning.generic:
+        return False
+    return any(sort is not BOOL for sort in meaning.domain)
 
 
 def _all(meaning: SymbolMeaning | None) -> list[Term | Op]:

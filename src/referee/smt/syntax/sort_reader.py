@@ -122,13 +122,15 @@ class SortReader:
         return sorts.substitute(meaning.sort, bindings) if args else meaning.sort
 
     def builtin_sort(self, name: str, args: list[Sort]) -> Sort:
-        if name in ("Array", "->") and len(args) >= 2:
+        if name in ("Array", "->", "=>") and len(args) >= 2:
             sort = args[-1]
             for index in reversed(args[:-1]):
                 sort = sorts.array(index, sort)
             if name == "Array" and len(args) > 2:
                 self.scope.index_counts[sort] = len(args) - 1
             return sort
+        if name == "RegEx" and args == [sorts.STRING]:
+            return sorts.REGLAN
         if args or name not in _NAMED:
             raise self._unknown(name)
         if name == "Int" and self.scope.numeral_sort is not sorts.INT:

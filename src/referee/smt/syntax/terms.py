@@ -7,7 +7,7 @@ bound variable is an object of its own, so substitution cannot capture.
 from collections.abc import Callable, Iterable
 from typing import Any, Final
 
-from referee.smt.syntax.errors import IllFormed
+from referee.smt.syntax.errors import IllFormed, TooFewArguments
 from referee.smt.syntax.sorts import (
     BOOL,
     HOLE,
@@ -143,7 +143,8 @@ class Ranked(Op):
     def make_as(self, args: list[Term], wanted: Sort | None) -> Term:
         """Like `make`, where `(as NAME SORT)` has given the result sort."""
         if len(args) != len(self.domain):
-            raise IllFormed(f"{self.name} takes {len(self.domain)} arguments, not {len(args)}")
+            error = TooFewArguments if len(args) < len(self.domain) else IllFormed
+            raise error(f"{self.name} takes {len(self.domain)} arguments, not {len(args)}")
         domain, result = self.domain, self.result
         if self.generic:
             bindings: dict[Sort, Sort] = {}
