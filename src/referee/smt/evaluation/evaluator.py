@@ -22,6 +22,7 @@ from referee.smt.evaluation.values import (
     is_exact,
 )
 from referee.smt.syntax.errors import IllFormed
+from referee.smt.syntax.numbers import LONG_BITS
 from referee.smt.syntax.operators import Builtin
 from referee.smt.syntax.sorts import UNINTERPRETED, Sort
 from referee.smt.syntax.terms import LITERAL, TO_REAL, Binder, Function, Op, Term, Variable
@@ -33,7 +34,6 @@ _STAMPS: Final = count(1)
 # Quantifiers and lambdas are evaluated by recursion.
 _MAX_NESTING: Final = 64
 _TERMS_BETWEEN_CLOCK_CHECKS: Final = 256
-_SLOW_WIDTH: Final = 4096
 
 
 class Frame:
@@ -126,7 +126,7 @@ class Evaluator(Context):
             term.value = outcome
             term.stamp = self._stamp if term.closed else step.frame.stamp
             self.work += 1
-            if self.work % _TERMS_BETWEEN_CLOCK_CHECKS == 0 or term.sort.width > _SLOW_WIDTH:
+            if self.work % _TERMS_BETWEEN_CLOCK_CHECKS == 0:
                 self.deadline.check()
             parent = step.parent
             if parent is None:
@@ -149,6 +149,9 @@ class Evaluator(Context):
                 return _Step(operand, step.frame, step)
             values.append(value)
         if isinstance(op, Builtin):
+            if term.sort.bits > LONG_BITS or (values and term.args[-1].sort.bits > LONG_BITS):
+                # The value of a term with variables gives way to its next one.
+                self.reserve(term.sort.bits // 8 if term.closed else 0)
             result = op.apply(term, values, self)
         elif isinstance(op, Function):
             return self._call(step, op)

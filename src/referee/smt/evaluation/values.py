@@ -9,6 +9,7 @@ from typing import Any
 from referee.limits import Deadline, Limits
 from referee.smt.syntax.sorts import Sort
 from referee.smt.syntax.terms import Op, Term
+from referee.verdict import Reason, Undecided
 
 
 class Inexact:
@@ -95,6 +96,16 @@ class Context:
     def __init__(self, limits: Limits, deadline: Deadline) -> None:
         self.limits = limits
         self.deadline = deadline
+        self._reserved = 0
+
+    def reserve(self, size: int) -> None:
+        """Look at the clock, and count `size` bytes that a large value is about to take."""
+        self.deadline.check()
+        self._reserved += size
+        if self._reserved > self.limits.max_size:
+            limit = self.limits.max_size
+            message = f"the values need more than {limit:,} bytes; --max-size raises this"
+            raise Undecided(message, Reason.MEMORY_LIMIT)
 
     def unknown(self, term: Term, operands: list[Any], cause: Open) -> Any:
         """The value of `term` on `operands`, which cannot be told without knowing `cause`."""

@@ -159,7 +159,9 @@ class Names(SortReader):
             tokens.take()
             sort = self.admit(bit_vector(self.numeral()))
             tokens.expect(")")
-            return literal(self.integer(name[2:]) & ((1 << sort.width) - 1), sort)
+            value = self.integer(name[2:])
+            fits = value.bit_length() <= sort.width
+            return literal(value if fits else value & ((1 << sort.width) - 1), sort)
         if name == "real_algebraic_number":
             return self.algebraic("_")
         if name == "as-array":

@@ -3,11 +3,15 @@
 `fractions` and gmpy2 are imported only when a number needs them, to keep start-up short.
 """
 
+from collections.abc import Callable
 from typing import Any, Final
 
 # Python converts no more digits than this at once, and takes quadratic time to do it.
 _SHORT_DIGITS: Final = 600
 _SHORT_BITS: Final = 1900
+LONG_BITS: Final = 4096
+"""Work on a longer number takes long enough to look at the clock, and to count its memory."""
+_GMP_BITS: Final = 1 << 15
 
 
 def parse_integer(digits: str) -> int:
@@ -35,14 +39,33 @@ def parse_decimal(text: str) -> Any:
 
 def quotient(dividend: Any, divisor: Any) -> Any:
     """Exact division of two reals; the divisor is not zero."""
+    if _needs_gmp(dividend, divisor):
+        from referee.smt.syntax.long_numbers import ratio
+
+        return ratio(dividend, divisor)
     if isinstance(dividend, int) and isinstance(divisor, int):
         if dividend % divisor == 0:
             return dividend // divisor
         import fractions
 
         return fractions.Fraction(dividend, divisor)
-    ratio: Any = dividend
-    return normal(ratio / divisor)
+    real: Any = dividend
+    return normal(real / divisor)
+
+
+def operate(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
+    """`operation(left, right)`, in nearly linear time however long the numbers are."""
+    if not _needs_gmp(left, right):
+        return operation(left, right)
+    from referee.smt.syntax import long_numbers
+
+    return long_numbers.operate(operation, left, right)
+
+
+def _needs_gmp(left: Any, right: Any) -> bool:
+    if bit_size(left) <= _GMP_BITS and bit_size(right) <= _GMP_BITS:
+        return False
+    return hasattr(left, "denominator") and hasattr(right, "denominator")
 
 
 def normal(number: Any) -> Any:

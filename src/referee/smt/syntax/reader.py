@@ -147,7 +147,7 @@ class Reader(Names):
     def bind(
         self, names: list[str], terms: list[Term], repeats: bool = False
     ) -> dict[str, Term | None]:
-        """Bind all the names at once, and return what they hide. With `repeats`, the last counts."""
+        """Bind the names at once, and return what they hide. With `repeats`, the last counts."""
         hidden: dict[str, Term | None] = {}
         for index in range(len(names)):
             name = names[index]

@@ -12,6 +12,7 @@ from referee.smt.syntax.scopes import Alias, Foreign, Scope
 from referee.smt.syntax.sorts import Sort
 from referee.smt.syntax.terms import Term
 
+_MOST_INDEX_DIGITS: Final = 500
 _NAMED: Final = {
     "Bool": sorts.BOOL,
     "Int": sorts.INT,
@@ -60,17 +61,18 @@ class SortReader:
         token = self.tokens.take()
         if not is_numeral(token):
             raise Malformed(f"expected a numeral but found {brief(token)}")
-        if len(token) > 18:
-            raise PastLimit(f"the count {brief(token)} is too large")
-        return int(token)
+        return self._count(token)
 
     def index(self, signed: bool) -> int:
         token = self.tokens.peek()
         if signed and token.startswith("-") and is_numeral(token[1:]):
-            return -self.integer(self.tokens.take()[1:])
-        if not token.startswith("#x"):
-            return self.numeral()
-        return self.based(self.tokens.take(), 16)
+            return -self._count(self.tokens.take()[1:])
+        return self._count(self.tokens.take()) if token.startswith("#x") else self.numeral()
+
+    def _count(self, token: str) -> int:
+        if len(token) > _MOST_INDEX_DIGITS:
+            raise PastLimit(f"the count {brief(token)} is too large")
+        return self.based(token, 16) if token[0] == "#" else int(token)
 
     def integer(self, digits: str) -> int:
         self.admit_digits(digits)

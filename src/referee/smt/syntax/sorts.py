@@ -40,6 +40,8 @@ class Sort:
         self.indices = indices
         self.width: int = indices[0] if len(indices) == 1 else 0
         """The bits of a bit-vector sort, and 0 for any other."""
+        self.bits: int = sum(indices)
+        """The same, or those of a floating-point sort."""
         self.generic: bool = symbol.kind == PARAMETER or any(arg.generic for arg in args)
         self.size: int = 1 + sum(arg.size for arg in args)
         if self.size > MAX_SORT_SIZE:

@@ -13,6 +13,7 @@ from typing import Any, Final
 from flint import fmpq, fmpz_mpoly_ctx, fmpz_poly
 
 from referee.smt.syntax.numbers import integer_text, normal
+from referee.smt.theories.algebraic_roots import isolating_intervals
 from referee.verdict import Reason, Undecided
 
 # FLINT cannot be interrupted, so what it is given must be small enough to finish.
@@ -148,18 +149,8 @@ def _roots_of_irreducible(coefficients: tuple[int, ...]) -> tuple[Real, ...]:
     if len(coefficients) == 2:
         return (_real(Fraction(-coefficients[0], coefficients[1])),)
     polynomial: Any = fmpz_poly(list(coefficients))
-    # FLINT proves that each ball holds one root, and makes those of real roots exactly real.
-    balls = [root.real for root, _ in polynomial.complex_roots() if root.imag.is_zero()]
-    spans = sorted((_fraction(ball.mid()), _fraction(ball.rad())) for ball in balls)
-    return tuple(
-        Algebraic(polynomial, index, middle - radius, middle + radius)
-        for index, (middle, radius) in enumerate(spans)
-    )
-
-
-def _fraction(dyadic: Any) -> Fraction:
-    mantissa, exponent = dyadic.man_exp()
-    return int(mantissa) * Fraction(2) ** int(exponent)
+    intervals = enumerate(isolating_intervals(coefficients))
+    return tuple(Algebraic(polynomial, index, low, high) for index, (low, high) in intervals)
 
 
 def _real(number: Any) -> Real:

@@ -2,16 +2,17 @@
 
 import math
 import operator
+from collections.abc import Callable
 from typing import Any, Final
 
 from referee.smt.evaluation.values import Context, Open, Unspecified, first_open
 from referee.smt.syntax.errors import IllFormed
-from referee.smt.syntax.numbers import bit_size, normal, quotient
+from referee.smt.syntax.numbers import LONG_BITS, bit_size, normal, operate, quotient
 from referee.smt.syntax.operators import (
     ANY_NUMBER,
     Aware,
+    AwareMeaning,
     Strict,
-    chain,
     common_sort,
     count,
     signature,
@@ -21,8 +22,7 @@ from referee.smt.syntax.sorts import BOOL, INT, REAL, Sort
 from referee.smt.syntax.terms import LITERAL, TO_REAL, Op, Term, literal
 from referee.verdict import Reason, Undecided
 
-# Work on numbers this long takes long enough to look at the clock.
-_LONG_BITS: Final = 4096
+_WORD: Final = 1 << 60
 
 
 def _numeric(op: Op, args: list[Term]) -> Sort:
@@ -56,20 +56,38 @@ def _divisibility(op: Op, args: list[Term]) -> Sort:
 
 
 def admit(bits: int, context: Context) -> None:
-    if bits > _LONG_BITS:
-        context.deadline.check()
+    """Refuse to compute a number of up to `bits`, if that is past a limit."""
+    if bits > LONG_BITS:
         if bits * 3 > context.limits.max_digits * 10:
             limit = context.limits.max_digits
             message = f"a number grows past {limit:,} digits; --max-digits raises this"
             raise Undecided(message, Reason.MEMORY_LIMIT)
+        context.reserve(bits // 8)
+
+
+def _admit_both(left: Any, right: Any, context: Context) -> None:
+    if not (isinstance(left, int) and isinstance(right, int)):
+        # Work on an irrational takes long whatever its size.
+        context.deadline.check()
+    admit(bit_size(left) + bit_size(right), context)
+
+
+def _add(left: Any, right: Any, context: Context) -> Any:
+    if isinstance(left, int) and isinstance(right, int):
+        if not (-_WORD < left < _WORD and -_WORD < right < _WORD):
+            admit(max(left.bit_length(), right.bit_length()) + 1, context)
+        return left + right
+    _admit_both(left, right, context)
+    return normal(operate(operator.add, left, right))
 
 
 def _sum(term: Term, values: list[Any], context: Context) -> Any:
     cause = first_open(values)
     if cause is not None:
         return context.unknown(term, values, cause)
-    total = normal(sum(values))
-    admit(bit_size(total), context)
+    total = values[0]
+    for index in range(1, len(values)):
+        total = _add(total, values[index], context)
     return total
 
 
@@ -78,8 +96,12 @@ def _difference(term: Term, values: list[Any], context: Context) -> Any:
     if cause is not None:
         cancels = len(values) == 2 and values[0] is values[1]
         return 0 if cancels else context.unknown(term, values, cause)
-    total = -values[0] if len(values) == 1 else normal(values[0] - sum(values[1:]))
-    admit(bit_size(total), context)
+    total = values[0]
+    if len(values) == 1:
+        admit(bit_size(total), context)
+        return -total
+    for index in range(1, len(values)):
+        total = _add(total, -values[index], context)
     return total
 
 
@@ -91,8 +113,8 @@ def _product(term: Term, values: list[Any], context: Context) -> Any:
         return context.unknown(term, values, cause)
     total = values[0]
     for index in range(1, len(values)):
-        admit(bit_size(total) + bit_size(values[index]), context)
-        total = total * values[index]
+        _admit_both(total, values[index], context)
+        total = operate(operator.mul, total, values[index])
     return normal(total)
 
 
@@ -102,7 +124,7 @@ def _ratio(term: Term, values: list[Any], context: Context) -> Any:
         return context.unknown(term, values, cause)
     if values[1] == 0:
         return Unspecified()
-    admit(bit_size(values[0]) + bit_size(values[1]), context)
+    _admit_both(values[0], values[1], context)
     return quotient(values[0], values[1])
 
 
@@ -119,30 +141,71 @@ def _power(term: Term, values: list[Any], context: Context) -> Any:
     return normal(base**exponent)
 
 
-def _div(term: Term, values: list[Any]) -> Any:
+def _division(term: Term, values: list[Any], context: Context) -> Any:
+    cause = first_open(values)
+    if cause is not None:
+        return context.unknown(term, values, cause)
     dividend, divisor = values
     if divisor == 0:
         return Unspecified()
-    return dividend // divisor if divisor > 0 else -(dividend // -divisor)
+    admit(bit_size(dividend), context)
+    floor = operate(operator.floordiv, dividend, abs(divisor))
+    return floor if divisor > 0 else -floor
 
 
-def _mod(term: Term, values: list[Any]) -> Any:
-    return Unspecified() if values[1] == 0 else values[0] % abs(values[1])
+def _modulus(term: Term, values: list[Any], context: Context) -> Any:
+    dividend, divisor = values
+    cause = first_open(values)
+    if cause is not None:
+        return 0 if divisor in (1, -1) else context.unknown(term, values, cause)
+    if divisor == 0:
+        return Unspecified()
+    admit(bit_size(dividend), context)
+    return operate(operator.mod, dividend, abs(divisor))
 
 
-def _mod_by_unit(term: Term, values: list[Any]) -> Any:
-    return 0 if values[1] in (1, -1) else None
+def _magnitude(term: Term, values: list[Any], context: Context) -> Any:
+    number = values[0]
+    if isinstance(number, Open):
+        return context.unknown(term, values, number)
+    admit(bit_size(number), context)
+    return abs(number)
 
 
-def _reflexive(term: Term, values: list[Any]) -> Any:
-    same = len(values) == 2 and isinstance(values[0], Open) and values[0] is values[1]
-    return term.op.name in ("<=", ">=") if same else None
+def _floor(term: Term, values: list[Any], context: Context) -> Any:
+    number = values[0]
+    if isinstance(number, Open):
+        return context.unknown(term, values, number)
+    if not hasattr(number, "denominator"):
+        return math.floor(number)
+    admit(bit_size(number), context)
+    return operate(operator.floordiv, number.numerator, number.denominator)
+
+
+def _chained(holds: Callable[[Any, Any], Any]) -> AwareMeaning:
+    def meaning(term: Term, values: list[Any], context: Context) -> Any:
+        cause = first_open(values)
+        if cause is not None:
+            same = len(values) == 2 and values[0] is values[1]
+            return holds(0, 0) if same else context.unknown(term, values, cause)
+        for index in range(1, len(values)):
+            left, right = values[index - 1], values[index]
+            if isinstance(left, int) and isinstance(right, int):
+                if not holds(left, right):
+                    return False
+                continue
+            context.deadline.check()
+            if not operate(holds, left, right):
+                return False
+        return True
+
+    return meaning
 
 
 class _Minus(Aware):
     def make(self, args: list[Term]) -> Term:
         term = super().make(args)
-        if len(args) == 1 and args[0].op is LITERAL:
+        if len(args) == 1 and _is_small_numeral(args[0]):
             return literal(-args[0].value, term.sort)
         return term
 
@@ -161,10 +224,10 @@ class _Divide(Aware):
 
 def _is_small_numeral(term: Term) -> bool:
     is_number = term.op is LITERAL and (term.sort is INT or term.sort is REAL)
-    return is_number and bit_size(term.value) <= _LONG_BITS
+    return is_number and bit_size(term.value) <= LONG_BITS
 
 
-class _IntegerDivide(Strict):
+class _IntegerDivide(Aware):
     def make(self, args: list[Term]) -> Term:
         count(self, args, 2, ANY_NUMBER)
         left = args[0]
@@ -179,17 +242,17 @@ OPERATORS: Final[dict[str, Op]] = table(
     _Minus("-", _numeric, _difference),
     Aware("*", _numeric, _product),
     _Divide("/", signature(REAL, REAL, REAL), _ratio),
-    _IntegerDivide("div", signature(INT, INT, INT), _div),
-    Strict("mod", signature(INT, INT, INT), _mod, despite_open=_mod_by_unit),
+    _IntegerDivide("div", signature(INT, INT, INT), _division),
+    Aware("mod", signature(INT, INT, INT), _modulus),
     Aware("^", _two_numbers, _power),
     Aware("**", signature(INT, INT, INT), _power),
-    Strict("abs", _one_number, lambda _, values: abs(values[0])),
-    Strict("<", _ordering, chain(operator.lt), despite_open=_reflexive),
-    Strict("<=", _ordering, chain(operator.le), despite_open=_reflexive),
-    Strict(">", _ordering, chain(operator.gt), despite_open=_reflexive),
-    Strict(">=", _ordering, chain(operator.ge), despite_open=_reflexive),
+    Aware("abs", _one_number, _magnitude),
+    Aware("<", _ordering, _chained(operator.lt)),
+    Aware("<=", _ordering, _chained(operator.le)),
+    Aware(">", _ordering, _chained(operator.gt)),
+    Aware(">=", _ordering, _chained(operator.ge)),
     TO_REAL,
-    Strict("to_int", signature(REAL, INT), lambda _, values: math.floor(values[0])),
+    Aware("to_int", signature(REAL, INT), _floor),
     Strict("is_int", signature(REAL, BOOL), lambda _, values: isinstance(normal(values[0]), int)),
     Strict("divisible", _divisibility, lambda term, values: values[0] % term.op.indices[0] == 0, 1),
 )

@@ -1,9 +1,11 @@
 """Fixed-size bit-vectors. A value is the unsigned number, and the width is in the sort."""
 
+import operator
 from collections.abc import Callable
 from typing import Any, Final
 
 from referee.smt.syntax.errors import IllFormed
+from referee.smt.syntax.numbers import LONG_BITS, operate
 from referee.smt.syntax.operators import ANY_NUMBER, Meaning, Rule, Strict, count, signature, table
 from referee.smt.syntax.sorts import BOOL, INT, Sort, bit_vector
 from referee.smt.syntax.terms import Op, Term
@@ -68,20 +70,32 @@ def _fits_signed(number: int, width: int) -> bool:
     return signed(number & _ones(width), width) == number
 
 
+def _product(left: int, right: int, width: int) -> Any:
+    return left * right if width <= LONG_BITS else operate(operator.mul, left, right)
+
+
+def _quotient(left: int, right: int, width: int) -> Any:
+    return operate(operator.floordiv, left, right) if right else _ones(width)
+
+
+def _remainder(left: int, right: int, width: int) -> Any:
+    return operate(operator.mod, left, right) if right else left
+
+
 def _sdiv(left: int, right: int, width: int) -> int:
     dividend, divisor = signed(left, width), signed(right, width)
-    magnitude = abs(dividend) // abs(divisor) if divisor else _ones(width)
+    magnitude: int = _quotient(abs(dividend), abs(divisor), width)
     return magnitude if (dividend < 0) == (divisor < 0) else -magnitude
 
 
 def _srem(left: int, right: int, width: int) -> int:
     dividend, divisor = signed(left, width), signed(right, width)
-    magnitude = abs(dividend) % abs(divisor) if divisor else abs(dividend)
+    magnitude: int = _remainder(abs(dividend), abs(divisor), width)
     return -magnitude if dividend < 0 else magnitude
 
 
-def _smod(left: int, right: int, width: int) -> int:
-    return signed(left, width) % signed(right, width) if right else left
+def _smod(left: int, right: int, width: int) -> Any:
+    return _remainder(signed(left, width), signed(right, width), width)
 
 
 def _rotate_left(value: int, distance: int, width: int) -> int:
@@ -90,14 +104,31 @@ def _rotate_left(value: int, distance: int, width: int) -> int:
 
 
 def _concat(term: Term, values: list[Any]) -> Any:
-    result = 0
-    for index in range(len(values)):
-        result = result << term.args[index].sort.width | values[index]
-    return result
+    return _joined(term.args, values, 0, len(values))[0]
+
+
+def _joined(args: list[Term], values: list[Any], start: int, stop: int) -> tuple[int, int]:
+    """The value and the width. Joining by halves keeps many parts from taking quadratic time."""
+    if stop - start == 1:
+        return values[start], args[start].sort.width
+    high, high_width = _joined(args, values, start, (start + stop) // 2)
+    low, low_width = _joined(args, values, (start + stop) // 2, stop)
+    return high << low_width | low, high_width + low_width
 
 
 def _repeat(term: Term, values: list[Any]) -> Any:
     return int(format(values[0], f"0{term.args[0].sort.width}b") * term.op.indices[0], 2)
+
+
+class _Associative(Strict):
+    def make(self, args: list[Term]) -> Term:
+        if len(args) <= 2 or args[0].sort.width <= LONG_BITS:
+            return super().make(args)
+        # The clock is read between terms, so no term may take long.
+        term = args[0]
+        for arg in args[1:]:
+            term = super().make([term, arg])
+        return term
 
 
 def _wrapping(name: str, function: Binary, most: int = 2, absorbs: Meaning | None = None) -> Op:
@@ -110,7 +141,9 @@ def _wrapping(name: str, function: Binary, most: int = 2, absorbs: Meaning | Non
             result = function(result, values[index], width) & _ones(width)
         return result
 
-    return Strict(name, _uniform(2 if most == 2 else 1, most), meaning, despite_open=absorbs)
+    if most == 2:
+        return Strict(name, _uniform(2, 2), meaning)
+    return _Associative(name, _uniform(1, most), meaning, despite_open=absorbs)
 
 
 def _relation(name: str, holds: Binary) -> Op:
@@ -170,9 +203,9 @@ OPERATORS: Final[dict[str, Op]] = table(
     _wrapping("bvxnor", lambda a, b, _: ~(a ^ b), ANY_NUMBER),
     _wrapping("bvadd", lambda a, b, _: a + b, ANY_NUMBER),
     _wrapping("bvsub", lambda a, b, _: a - b, ANY_NUMBER),
-    _wrapping("bvmul", lambda a, b, _: a * b, ANY_NUMBER, _zero_absorbs),
-    _wrapping("bvudiv", lambda a, b, _: a // b if b else -1),
-    _wrapping("bvurem", lambda a, b, _: a % b if b else a),
+    _wrapping("bvmul", _product, ANY_NUMBER, _zero_absorbs),
+    _wrapping("bvudiv", _quotient),
+    _wrapping("bvurem", _remainder),
     _wrapping("bvsdiv", _sdiv),
     _wrapping("bvsrem", _srem),
     _wrapping("bvsmod", _smod),
@@ -193,10 +226,12 @@ OPERATORS: Final[dict[str, Op]] = table(
     _unary("bvnego", _uniform(1, 1, BOOL), lambda a, w: not _fits_signed(-signed(a, w), w)),
     _relation("bvuaddo", lambda a, b, w: a + b > _ones(w)),
     _relation("bvusubo", lambda a, b, _: a < b),
-    _relation("bvumulo", lambda a, b, w: a * b > _ones(w)),
+    _relation("bvumulo", lambda a, b, w: _product(a, b, w) > _ones(w)),
     _relation("bvsaddo", lambda a, b, w: not _fits_signed(signed(a, w) + signed(b, w), w)),
     _relation("bvssubo", lambda a, b, w: not _fits_signed(signed(a, w) - signed(b, w), w)),
-    _relation("bvsmulo", lambda a, b, w: not _fits_signed(signed(a, w) * signed(b, w), w)),
+    _relation(
+        "bvsmulo", lambda a, b, w: not _fits_signed(_product(signed(a, w), signed(b, w), w), w)
+    ),
     _relation("bvsdivo", lambda a, b, w: a == 1 << (w - 1) and b == _ones(w)),
     _unary("ubv_to_int", _uniform(1, 1, INT), lambda a, _: a),
     _unary("sbv_to_int", _uniform(1, 1, INT), signed),

@@ -80,8 +80,11 @@ def _equals(term: Term, values: list[Any], context: Context) -> Any:
 
 
 def _distinct(term: Term, values: list[Any], context: Context) -> Any:
-    if len(set(values)) < len(values):
-        return False
+    seen: set[Any] = set()
+    for value in values:
+        if value in seen:
+            return False
+        seen.add(value)
     cause: Open | None = None
     for index, value in enumerate(values):
         if is_exact(value):

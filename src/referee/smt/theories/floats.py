@@ -136,7 +136,7 @@ def _to_bit_vector(signed: bool) -> Meaning:
         size = 1 << term.sort.width
         least = -size // 2 if signed else 0
         integer = ieee.to_integer(values[0], values[1], least, least + size - 1)
-        return Unspecified() if integer is None else integer % size
+        return Unspecified() if integer is None else integer & (size - 1)
 
     return meaning
 
@@ -150,7 +150,7 @@ def _to_real(term: Term, values: list[Any], context: Context) -> Any:
     if values[0].is_zero:
         return 0
     mantissa, exponent = values[0].exact()
-    admit(abs(exponent), context)
+    admit(abs(exponent) + mantissa.bit_length(), context)
     return mantissa << exponent if exponent >= 0 else quotient(mantissa, 1 << -exponent)
 
 

@@ -4,11 +4,14 @@ import math
 from typing import Any, Final
 
 from referee.smt.theories.floats_values import Dyadic, Float, Format, RoundingMode
+from referee.verdict import Reason, Undecided
 
 # Python divides in quadratic time, which is too slow for integers longer than this.
 _LONG_BITS: Final = 20_000
 # With this many bits beyond the precision, one more can stand for all the rest.
 _GUARD_BITS: Final = 2
+# A modular power cannot be interrupted. It squares the modulus for each bit of the exponent.
+_MOST_REMAINDER_WORK: Final = 1 << 25
 
 
 def add(mode: RoundingMode, x: Float, y: Float) -> Float:
@@ -69,6 +72,8 @@ def remainder(x: Float, y: Float) -> Float:
     dividend, divisor = x.exact(), y.exact()
     unit = min(dividend.exponent, divisor.exponent)
     modulus = _fast(abs(divisor.mantissa) << (divisor.exponent - unit))
+    if (dividend.exponent - unit).bit_length() * modulus.bit_length() > _MOST_REMAINDER_WORK:
+        raise Undecided("fp.rem is not computed in so wide a format", Reason.UNSUPPORTED)
     # Twice the modulus keeps the parity of the quotient.
     power = pow(2, dividend.exponent - unit, 2 * modulus)
     odd, rest = divmod(dividend.mantissa * power % (2 * modulus), modulus)

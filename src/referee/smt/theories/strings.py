@@ -31,14 +31,15 @@ __all__ = ["OPERATORS", "parse_legacy_literal", "parse_literal", "quote"]
 
 # A character takes up to four bytes, and every intermediate string is kept.
 _BYTES_PER_CHARACTER: Final = 20
+_SHORT_LENGTH: Final = 1 << 16
 
 
 def _admit_length(length: int, context: Context) -> None:
-    context.deadline.check()
     limit = context.limits.max_size // _BYTES_PER_CHARACTER
     if length > limit:
         message = f"a string grows past {limit:,} characters; --max-size raises this"
         raise Undecided(message, Reason.MEMORY_LIMIT)
+    context.reserve(length if length > _SHORT_LENGTH else 0)
 
 
 def _join(context: Context, pieces: list[str], between: str = "") -> str:
@@ -152,7 +153,14 @@ def _on_known(meaning: AwareMeaning) -> AwareMeaning:
 
 
 def _plain(name: str, rule: Rule, function: Callable[..., Any]) -> Op:
-    return Strict(name, rule, lambda _, values: function(*values))
+    """An operator whose result is no longer than an operand, and takes linear time."""
+
+    def meaning(term: Term, values: list[Any], context: Context) -> Any:
+        result = function(*values)
+        _admit_length(len(result) if isinstance(result, str) else 0, context)
+        return result
+
+    return Aware(name, rule, _on_known(meaning))
 
 
 def _limited(name: str, rule: Rule, function: Callable[..., Any]) -> Op:
