@@ -1,24 +1,36 @@
 """Runs the search, and keeps only what the trusted checker accepts of it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from math import inf
 from typing import Final, NamedTuple
 
 from gmpy2 import mpq
 
+from referee.judge.linear.allowances import tolerance_of
 from referee.judge.options import Options
-from referee.limits import Deadline, TimeLimit
+from referee.limits import NEVER, Deadline, Limits, TimeLimit
 from referee.linear.answer import Status
+from referee.linear.digits import is_rounded
+from referee.linear.flat import flatten
 from referee.linear.numbers import magnitude, scaled, short_text
+from referee.linear.point import is_feasible, objective_value
 from referee.linear.problem import ONE, Problem
 from referee.linear.vipr.checker import Certified, check_certificate
+from referee.linear.vipr.duals import least_cost
 from referee.linear.vipr.rules import InvalidCertificate
-from referee.provers.linear.search import Goal, Search
+from referee.linear.vipr.sums import form_at
+from referee.provers.linear.model import Goal
+from referee.provers.linear.result import Result, priced_result
+from referee.provers.linear.search import Request
+from referee.provers.linear.solving import search
 from referee.source import Source
 from referee.verdict import Artifact, Reason, Undecided
 
 # What a search has proved by its deadline is still worth checking for this long.
-_GRACE_SECONDS: Final = 2.0
+_GRACE_SECONDS: Final = 0.75
+# Up to this many rows times columns, an LP is solved exactly at once.
+_SMALL: Final = 20_000
 
 
 class Proof(NamedTuple):
@@ -26,7 +38,9 @@ class Proof(NamedTuple):
 
     facts: Certified
     certificate: Artifact
-    limit: str
+    limit: str = ""
+    concave: tuple[str, ...] = ()
+    """Columns that can move together so as to show that the objective is not convex."""
 
     @property
     def status(self) -> Status | None:
@@ -56,6 +70,13 @@ class Proof(NamedTuple):
 
     def unfinished(self) -> tuple[Reason, str]:
         """Why this proof does not settle the question, and a message."""
+        if self.concave:
+            shape = "concave" if self.facts.maximize else "convex"
+            names = ", ".join(self.concave[:4]) + " and others" * (len(self.concave) > 4)
+            message = f"the objective is not {shape} in {names}, so no bound can be proved"
+            value = self.facts.value
+            found = "" if value is None else f"; the best point found reaches {short_text(value)}"
+            return Reason.NOT_CONVEX, message + found
         if self.limit:
             return Reason.TIME_LIMIT, f"{self.limit}; {self.so_far()}"
         return Reason.NO_EVIDENCE, f"the search ended without a proof; {self.so_far()}"
@@ -85,34 +106,123 @@ def prove(
     duals: Sequence[mpq] | None = None,
     witness: Sequence[mpq] | None = None,
 ) -> Proof:
-    """Without a `goal`, the search aims at gap 0. Raises `Undecided` if it shows nothing."""
-    if extensions := problem.extensions():
-        raise Undecided(f"there are no proofs for {' or '.join(extensions)}", Reason.UNSUPPORTED)
+    """Without a `goal`, the search aims at gap 0. Raises `Undecided` if it shows nothing.
+
+    `hint` is a point that is nearly feasible, and `duals` are the rows' there. `witness` is a point
+    that has been checked to be exactly feasible; the certificate lists it first.
+    """
     deadline = options.search_deadline()
+    may_raise = bool(problem.products and tolerance_of(options) and is_rounded(problem))
+    hint = None if hint is None else tuple(hint)
+    duals = None if duals is None else tuple(duals)
+    request = Request(goal, hint, duals, options.progress, options.jobs, may_raise)
+    is_large = len(problem.rows) * len(problem.columns) > _SMALL and problem.is_plain_lp()
+    if is_large and (proof := _by_duals(problem, request, witness, deadline)) is not None:
+        return proof
     # The search gets a copy, so that no fault of its own can alter what the checker compares with.
-    result = Search(problem.copy(), deadline, goal, options.progress).run(hint)
-    limit = f"the time limit of {deadline.seconds:g} s was reached" if deadline.expired() else ""
+    result = search(problem.copy(), deadline, request)
+    limit = _limit(deadline)
     if options.progress is not None:
         options.progress("checking the certificate")
+    # Checking may take half as long again as the search might, but not past the caller's limit.
+    spare = min(deadline.remaining() + (deadline.seconds or 0) / 2, options.deadline.remaining())
     try:
-        return _checked(problem, result.certificate, options, limit)
+        proof = _checked(problem, result, witness, options, Deadline(spare + _GRACE_SECONDS), False)
     except TimeLimit:
         limit = f"the time limit of {deadline.seconds:g} s was reached while checking the proof"
-    try:
-        return _checked(problem, partial(result.certificate, in_outline=True), options, limit)
-    except TimeLimit as error:
-        raise TimeLimit(limit, Reason.TIME_LIMIT) from error
+        try:
+            proof = _checked(problem, result, witness, options, Deadline(_GRACE_SECONDS), True)
+        except TimeLimit as error:
+            raise TimeLimit(limit, Reason.TIME_LIMIT) from error
+    if proof.facts.raised and not may_raise:
+        raise _own_fault("it changes the objective")
+    return proof._replace(limit=limit, concave=_concave(problem, result.concave))
+
+
+def _limit(deadline: Deadline) -> str:
+    return f"the time limit of {deadline.seconds:g} s was reached" if deadline.expired() else ""
+
+
+def _own_fault(cause: object) -> Undecided:
+    message = f"the checker rejected Referee's own certificate; please report this: {cause}"
+    return Undecided(message, Reason.NO_EVIDENCE)
+
+
+def _concave(problem: Problem, direction: list[mpq] | None) -> tuple[str, ...]:
+    """The columns that move in a direction, if the cost does bend downwards there."""
+    sign = -1 if problem.maximize else 1
+    if direction is None or sign * form_at(problem.products, direction) >= 0:
+        return ()
+    return tuple(
+        column.name for column, rate in zip(problem.columns, direction, strict=True) if rate
+    )
+
+
+class _Stream(Source):
+    """A certificate that is read while it is written."""
+
+    def __init__(self, lines: Iterator[str], limits: Limits, deadline: Deadline) -> None:
+        super().__init__("<certificate>", "", limits, deadline)
+        self._unread = lines
+        self.kept: list[str] = []
+
+    def lines(self) -> Iterator[str]:
+        for line in self._unread:
+            self.deadline.check()
+            self.kept.append(line)
+            yield line
 
 
 def _checked(
-    problem: Problem, write: Callable[[Deadline], str], options: Options, limit: str
+    problem: Problem,
+    result: Result,
+    witness: Sequence[mpq] | None,
+    options: Options,
+    deadline: Deadline,
+    in_outline: bool,
 ) -> Proof:
-    grace = Deadline(options.deadline.remaining() + _GRACE_SECONDS)
-    text = write(grace)
-    limits = options.limits._replace(max_size=len(text))
+    stream = _Stream(result.certificate(deadline, witness, in_outline), options.limits, deadline)
     try:
-        facts = check_certificate(Source("<certificate>", text, limits, grace), problem)
+        facts = check_certificate(stream, problem)
     except InvalidCertificate as error:
-        message = f"the checker rejected Referee's own certificate; please report this: {error}"
-        raise Undecided(message, Reason.NO_EVIDENCE) from error
-    return Proof(facts, Artifact(".vipr", text), limit)
+        raise _own_fault(error) from error
+    if facts.widening is not None:
+        raise _own_fault("it widens rows")
+    return Proof(facts, Artifact(".vipr", partial(_text, stream.kept)))
+
+
+def _text(lines: Iterable[str]) -> str:
+    return "\n".join([*lines, ""])
+
+
+def _by_duals(
+    problem: Problem, request: Request, witness: Sequence[mpq] | None, deadline: Deadline
+) -> Proof | None:
+    """An LP's point and bound, checked directly. None if they miss the goal and time remains."""
+    goal, hint = request.goal, request.hint if witness is None else tuple(witness)
+    if goal is None or hint is None:
+        return None
+    from referee.provers.linear.shortcut import Shortcut
+
+    sign = -1 if problem.maximize else 1
+    flat = flatten(problem, deadline)
+    duals = None if request.duals is None else [sign * request.duals[i] for i in flat.rows]
+    point, prices = Shortcut(flat, goal, deadline).run(hint, witness is not None, duals)
+    facts, cost, least = Certified(problem.maximize), None, None
+    grace = Deadline(deadline.remaining() + _GRACE_SECONDS)
+    if point is not None:
+        if (witness is None or tuple(point) != hint) and not is_feasible(problem, point, grace):
+            return None
+        facts.point, facts.value = point, objective_value(problem, point)
+        cost = sign * (facts.value - problem.constant)
+    if prices is not None and (least := least_cost(flat, prices, grace)) is not None:
+        facts.bound = sign * least + problem.constant
+    is_enough = cost is not None and goal(cost) <= (-inf if least is None else least)
+    if not is_enough and not deadline.expired():
+        return None
+    by_row = None if prices is None or least is None else {flat.rows[i]: prices[i] for i in prices}
+
+    def written() -> str:
+        return _text(priced_result(problem.copy(), point, by_row).certificate(NEVER, witness))
+
+    return Proof(facts, Artifact(".vipr", written), "" if is_enough else _limit(deadline))

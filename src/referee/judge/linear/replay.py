@@ -1,5 +1,8 @@
 """The verdict on a VIPR certificate."""
 
+from typing import Any
+
+from referee.judge.linear.findings import widening_facts, widening_text
 from referee.linear.numbers import exact_text, short_text
 from referee.linear.problem import Problem
 from referee.linear.vipr.checker import Certified, check_certificate
@@ -23,16 +26,28 @@ def replay(problem: Problem | None, certificate: Source) -> Verdict:
     else:
         subject = "about the given problem"
     numbers = {"objective": facts.value, "bound": facts.bound}
+    details = [f"{facts.steps:,} step{'s' * (facts.steps != 1)}, {subject}"]
+    rounding: dict[str, Any] = {}
+    if problem is not None and facts.widening:
+        details.append(f"its point needs a widening of {widening_text(problem, facts.widening)}")
+        rounding = widening_facts(problem, facts.widening)
+    if problem is not None and facts.raised:
+        details.append("its objective is made convex by a change of at most 1e-9 of some squares")
+        rounding["raised"] = {
+            problem.columns[j].name: exact_text(a) for j, a in facts.raised.items()
+        }
     claim = Claim(
         _NAME,
         VERIFIED,
         summary,
-        details=[f"{facts.steps:,} step{'s' * (facts.steps != 1)}, {subject}"],
+        details=details,
         facts={
             "status": status,
             **{key: exact_text(value) for key, value in numbers.items() if value is not None},
             "steps": facts.steps,
+            **rounding,
         },
+        scope="to the rounding of the data" if rounding else "",
     )
     return Verdict([claim], answer=status, warnings=[] if problem is None else problem.warnings)
 

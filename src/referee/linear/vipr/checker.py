@@ -8,16 +8,22 @@ from typing import Final
 
 from gmpy2 import mpq
 
+from referee.limits import Deadline
+from referee.linear.digits import is_rounded
 from referee.linear.numbers import short_text
-from referee.linear.problem import ONE, ZERO, Problem
+from referee.linear.point import objective_value
+from referee.linear.problem import ONE, ZERO, Problem, Terms
+from referee.linear.vipr.convexity import Square
 from referee.linear.vipr.derivations import Derivations
+from referee.linear.vipr.rounding import stated_raises, stated_widening
 from referee.linear.vipr.rules import GREATER, LESS, Constraint, InvalidCertificate
-from referee.linear.vipr.statement import Match, Statement, match
-from referee.linear.vipr.sums import value_at, without_long_denominators
-from referee.linear.vipr.words import Words, indices_of
+from referee.linear.vipr.sections import read_statement
+from referee.linear.vipr.statement import Match, Statement, match, statement_of
+from referee.linear.vipr.sums import form_at, slopes_at, value_at, without_long_denominators
+from referee.linear.vipr.words import Words
+from referee.linear.widening import Widening, widened
 from referee.source import Source
 
-_VERSIONS: Final = ("1.0", "1.1")
 _RAY_PREFIX: Final = "referee-ray-"
 RAY_SOLUTION: Final = _RAY_PREFIX + "1"
 
@@ -41,7 +47,13 @@ class Certified:
         self.multipliers: list[tuple[int, mpq]] = []
         """Of a proof in one step, numbered as `premises` are."""
         self.conditions: list[str] = []
-        self.raised: dict[int, mpq] = {}
+        """The names of those that the steps branch on."""
+        self.first: list[mpq] | None = None
+        """The first solution, in the stated order."""
+        self.widening: Widening | None = None
+        """If the certificate states the problem with wider rows, which `point` then needs."""
+        self.raised: Terms = {}
+        """What the bound takes to be added to the squares of some columns, to make them convex."""
 
 
 def is_vipr(source: Source) -> bool:
@@ -52,12 +64,15 @@ def check_certificate(source: Source, problem: Problem | None = None) -> Certifi
     """Raises `InvalidCertificate` with the line and the cause, unless every step holds."""
     words = Words(source)
     try:
-        statement = _read_statement(words)
+        statement, squares = read_statement(words)
+        certified = _check_claims(words, statement)
     except InvalidCertificate as error:
         raise InvalidCertificate(f"line {words.line}: {error}") from None
-    matched = None if problem is None else match(statement, problem)
+    matched = None if problem is None else _matched(statement, certified, problem)
     try:
-        certified = _check_proof(words, statement)
+        _check_derivations(words, statement, squares, certified)
+        if words.peek():
+            raise InvalidCertificate("there is more after the last step")
     except InvalidCertificate as error:
         raise InvalidCertificate(f"line {words.line}: {error}") from None
     if problem is not None and matched is not None:
@@ -65,35 +80,21 @@ def check_certificate(source: Source, problem: Problem | None = None) -> Certifi
     return certified
 
 
-def _read_statement(words: Words) -> Statement:
-    if words.peek() != "VER":
-        raise words.source.error(max(words.line, 1), "not a VIPR certificate: expected VER")
-    words.expect("VER")
-    version = words.word()
-    if version not in _VERSIONS:
-        cause = f"VIPR version {version[:40]} is not one of {' and '.join(_VERSIONS)}"
-        raise words.source.error(words.line, cause)
-    words.expect("VAR")
-    names = words.take(words.count())
-    words.expect("INT")
-    integers = set(indices_of(words.take(words.count())))
-    if integers and max(integers) >= len(names):
-        raise InvalidCertificate(f"there is no variable {max(integers)}")
-    words.expect("OBJ")
-    sense = words.word()
-    if sense not in ("min", "max"):
-        raise InvalidCertificate(f"expected min or max, not {sense[:40]}")
-    statement = Statement(names, integers, sense == "max", words.terms(len(names), words.count()))
-    words.expect("CON")
-    count = words.count()
-    words.count()  # How many of them are bounds makes no difference.
-    for _ in range(count):
-        words.word()
-        statement.constraints.append(words.constraint(len(names), statement.objective))
-    return statement
+def _matched(statement: Statement, certified: Certified, problem: Problem) -> Match:
+    own = statement_of(problem)
+    if statement.names == own.names and is_rounded(problem):
+        if certified.first is not None:
+            amounts, certified.widening = stated_widening(statement, own, problem, certified.first)
+            if certified.widening is not None:
+                own = statement_of(widened(problem, amounts))
+        certified.raised = stated_raises(statement, own)
+        own.products |= {(j, j): statement.products[j, j] for j in certified.raised}
+    matched = match(statement, own)
+    statement.conditions = own.conditions  # The same ones, with their names.
+    return matched
 
 
-def _check_proof(words: Words, statement: Statement) -> Certified:
+def _check_claims(words: Words, statement: Statement) -> Certified:
     certified = Certified(statement.maximize)
     words.expect("RTP")
     attained = None
@@ -108,9 +109,10 @@ def _check_proof(words: Words, statement: Statement) -> Certified:
         certified.bound, attained = (upper, lower) if statement.maximize else (lower, upper)
     _check_solutions(words, statement, certified)
     _check_range(certified, attained)
-    _check_derivations(words, statement, certified)
-    if words.peek():
-        raise InvalidCertificate("there is more after the last step")
+    if certified.ray is not None:
+        # With products or conditions, the ray may hold only from where it was checked.
+        assert certified.first is not None
+        certified.point, certified.value = certified.first, statement.value(certified.first)
     return certified
 
 
@@ -120,27 +122,26 @@ def _beats(certified: Certified, value: mpq, other: mpq) -> bool:
 
 def _check_solutions(words: Words, statement: Statement, certified: Certified) -> None:
     words.expect("SOL")
-    first = None
     for _ in range(words.count()):
         words.source.deadline.check()
-        name = words.word()
-        point = [ZERO] * len(statement.names)
-        for column, coordinate in words.terms(len(point), words.count()).items():
-            point[column] = coordinate
-        _require_feasible(name, point, statement)
-        first = point if first is None else first
+        name = words.name(of_solution=True)
+        point = words.point(len(statement.names))
+        _require_feasible(name, point, statement, words.source.deadline)
+        first = certified.first = point if certified.first is None else certified.first
         if name == RAY_SOLUTION:
             certified.ray = [end - start for start, end in zip(first, point, strict=True)]
-            _require_ray(certified.ray, statement, certified)
+            _require_ray(first, certified.ray, statement, certified)
             continue
         if name.startswith(_RAY_PREFIX):
             raise words.source.error(words.line, f"{name} needs a later release of Referee")
-        value = value_at(statement.objective, point)
+        value = statement.value(point)
         if certified.value is None or _beats(certified, value, certified.value):
             certified.point, certified.value = point, value
 
 
-def _require_feasible(name: str, point: list[mpq], statement: Statement) -> None:
+def _require_feasible(
+    name: str, point: list[mpq], statement: Statement, deadline: Deadline
+) -> None:
     for column in statement.integers:
         if not point[column].is_integer():
             raise InvalidCertificate(f"solution {name}: {statement.names[column]} is fractional")
@@ -148,18 +149,29 @@ def _require_feasible(name: str, point: list[mpq], statement: Statement) -> None
     for constraint in statement.constraints:
         sides = constraint
         if scale is not ONE:
+            deadline.check()
             sides = Constraint(constraint.terms, constraint.sense, scale * constraint.rhs)
         if not sides.admits(value_at(constraint.terms, scaled)):
             broken = constraint.describe(statement.names)
             raise InvalidCertificate(f"solution {name} violates {broken}")
+    still = [ZERO] * len(point)
+    for condition in statement.conditions:
+        if not condition.admits(point, still):
+            raise InvalidCertificate(f"solution {name} violates {condition.name}")
 
 
-def _require_ray(ray: list[mpq], statement: Statement, certified: Certified) -> None:
-    if not _beats(certified, value_at(statement.objective, ray), ZERO):
+def _require_ray(
+    start: list[mpq], ray: list[mpq], statement: Statement, certified: Certified
+) -> None:
+    slope = value_at(statement.objective, ray) + value_at(slopes_at(statement.products, start), ray)
+    if not _beats(certified, form_at(statement.products, ray) or slope, ZERO):
         raise InvalidCertificate("the ray does not improve the objective")
     for constraint in statement.constraints:
-        if not Constraint({}, constraint.sense, ZERO).admits(value_at(constraint.terms, ray)):
+        if not constraint.keeps(ray):
             raise InvalidCertificate(f"the ray leaves {constraint.describe(statement.names)}")
+    for condition in statement.conditions:
+        if not condition.admits(start, ray):
+            raise InvalidCertificate(f"the ray leaves {condition.name}")
 
 
 def _check_range(certified: Certified, attained: mpq | None) -> None:
@@ -175,18 +187,20 @@ def _check_range(certified: Certified, attained: mpq | None) -> None:
         raise InvalidCertificate("it states a bound, and lists a ray")
 
 
-def _check_derivations(words: Words, statement: Statement, certified: Certified) -> None:
+def _check_derivations(
+    words: Words, statement: Statement, squares: list[Square] | None, certified: Certified
+) -> None:
+    derivations = Derivations(words, statement, squares, certified.value)
     goal = None
     if certified.infeasible:
         goal = Constraint({}, GREATER, ONE)
     elif certified.bound is not None:
         sense = LESS if statement.maximize else GREATER
-        goal = Constraint(statement.objective, sense, certified.bound)
+        goal = Constraint(derivations.objective, sense, certified.bound)
     if goal is not None and not goal.terms and not goal.is_absurd():
         goal = None  # An objective without terms is 0 everywhere.
     words.expect("DER")
     certified.steps = words.count()
-    derivations = Derivations(words, statement, certified.value)
     is_open = False
     for _ in range(certified.steps):
         words.source.deadline.check()
@@ -200,6 +214,8 @@ def _check_derivations(words: Words, statement: Statement, certified: Certified)
         raise InvalidCertificate(f"no step proves {wanted}{note}")
     given = range(len(statement.constraints))
     certified.premises = [index for index in given if index not in derivations.uncited]
+    used = [statement.conditions[number] for number in sorted(derivations.conditions)]
+    certified.conditions = [condition.name for condition in used]
     if certified.steps == 1:
         certified.multipliers = list(zip(*derivations.last_combination, strict=True))
 
@@ -219,6 +235,13 @@ def _translate(certified: Certified, matched: Match, problem: Problem) -> None:
         certified.point = _in_columns(certified.point, matched)
     if certified.ray is not None:
         certified.ray = _in_columns(certified.ray, matched)
+    if certified.point is not None and (certified.widening is not None or certified.raised):
+        certified.point = (
+            certified.point if certified.widening is None else certified.widening.point
+        )
+        certified.value = value = objective_value(problem, certified.point)
+        if certified.bound is not None and _beats(certified, value, certified.bound):
+            certified.bound = value
 
 
 def _in_columns(values: list[mpq], matched: Match) -> list[mpq]:

@@ -5,6 +5,8 @@ from typing import Final
 from gmpy2 import mpq
 
 from referee.linear.vipr import rules
+from referee.linear.vipr.conditions import require_within
+from referee.linear.vipr.convexity import Square, Tangents
 from referee.linear.vipr.rules import Constraint, InvalidCertificate
 from referee.linear.vipr.statement import Statement
 from referee.linear.vipr.sums import without_long_denominators
@@ -15,10 +17,19 @@ _LONG_NUMBER: Final = 150
 
 
 class Derivations:
-    def __init__(self, words: Words, statement: Statement, best: mpq | None) -> None:
+    def __init__(
+        self, words: Words, statement: Statement, squares: list[Square] | None, best: mpq | None
+    ) -> None:
+        """`squares` is None in a plain VIPR file, which has neither `or` nor `tan`."""
         self._words = words
         self._statement = statement
+        self._squares = squares
+        self._tangents: Tangents | None = None
         self._best = best
+        self.objective = statement.whole_objective()
+        self._names = statement.names + ["(products)"] * bool(statement.products)
+        self.conditions: set[int] = set()
+        """The conditions that a step has branched on."""
         self._known = dict(enumerate(statement.constraints))
         self._expiring: dict[int, list[int]] = {}
         self._index = len(statement.constraints)
@@ -30,9 +41,9 @@ class Derivations:
     def check_next(self) -> Constraint:
         """Read and check one step. The result carries the assumptions that it rests on."""
         words = self._words
-        name = words.word()
+        name = words.name()
         try:
-            stated = words.constraint(len(self._statement.names), self._statement.objective)
+            stated = words.constraint(len(self._names), self.objective)
             words.expect("{")
             stated.assumptions = self._justify(stated)
             words.expect("}")
@@ -49,13 +60,18 @@ class Derivations:
             return frozenset([self._index])
         if rule == "uns":
             return self._unsplit(stated)
+        if rule == "or" and self._squares is not None:
+            return self._either(stated)
         if rule == "lin":
             derived = self._combination()
         elif rule == "rnd":
             derived = rules.rnd(self._combination(), statement.integers)
         elif rule == "sol":
-            objective = statement.objective
-            derived = rules.sol(objective, statement.maximize, self._best, statement.integers)
+            derived = rules.sol(self.objective, statement.maximize, self._best, statement.integers)
+        elif rule == "tan" and self._squares is not None and statement.products:
+            if self._tangents is None:
+                self._tangents = Tangents(statement, self._squares, self._words.source.deadline)
+            derived = self._tangents.at(self._words.point(len(statement.names)))
         else:
             raise InvalidCertificate(f"there is no rule {rule[:40]}")
         self._require(derived, stated)
@@ -84,6 +100,21 @@ class Derivations:
         self._require(other, stated)
         return (one.assumptions - {cited[1]}) | (other.assumptions - {cited[3]})
 
+    def _either(self, stated: Constraint) -> frozenset[int]:
+        words, conditions = self._words, self._statement.conditions
+        number = words.count()
+        if number >= len(conditions):
+            raise InvalidCertificate(f"there is no condition {number}")
+        self.conditions.add(number)
+        remaining = rules.NO_ASSUMPTIONS
+        for case in conditions[number].cases(words.count()):
+            (proved,) = self._cited([words.count()])
+            self._require(proved, stated)
+            discharged = indices_of(words.take(words.count()))
+            require_within(case, self._cited(discharged), self._names)
+            remaining |= proved.assumptions.difference(discharged)
+        return remaining
+
     def _cited(self, indices: list[int]) -> list[Constraint]:
         known = self._known
         self.uncited.difference_update(indices)
@@ -97,7 +128,7 @@ class Derivations:
     def _require(self, derived: Constraint, stated: Constraint) -> None:
         if derived.dominates(stated):
             return
-        names = self._statement.names
+        names = self._names
         cause = f"it states {stated.describe(names)}, but proves {derived.describe(names)}"
         differing = [j for j, _ in derived.terms.items() ^ stated.terms.items()]
         if differing:

@@ -6,7 +6,7 @@ from gmpy2 import mpq
 
 from referee.linear.numbers import short_text
 from referee.linear.problem import ONE, ZERO, Terms
-from referee.linear.vipr.sums import add_multiple
+from referee.linear.vipr.sums import add_multiple, value_at
 
 GREATER: Final = 1
 EQUAL: Final = 0
@@ -44,6 +44,10 @@ class Constraint:
             return bool(value <= self.rhs)
         return bool(value == self.rhs)
 
+    def keeps(self, ray: list[mpq]) -> bool:
+        """Whether a point that meets the constraint does so all along the ray."""
+        return self.admits(self.rhs + value_at(self.terms, ray))
+
     def is_absurd(self) -> bool:
         return not self.terms and not self.admits(ZERO)
 
@@ -61,6 +65,13 @@ class Constraint:
             shown.append("...")
         left = " + ".join(shown).replace(" + -", " - ") or "0"
         return f"{left} {_SIGNS[self.sense]} {short_text(self.rhs)}"
+
+
+def sides(terms: Terms, lower: mpq | None, upper: mpq | None) -> list[Constraint]:
+    if lower is not None and lower == upper:
+        return [Constraint(terms, EQUAL, lower)]
+    found = [] if lower is None else [Constraint(terms, GREATER, lower)]
+    return found if upper is None else [*found, Constraint(terms, LESS, upper)]
 
 
 def is_integral(terms: Terms, integers: set[int]) -> bool:

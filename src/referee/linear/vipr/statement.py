@@ -4,8 +4,11 @@ from typing import Final
 
 from gmpy2 import mpq
 
-from referee.linear.problem import ONE, ZERO, Problem, Terms
-from referee.linear.vipr.rules import EQUAL, GREATER, LESS, Constraint, InvalidCertificate, rnd
+from referee.linear.problem import ONE, ZERO, Problem, Products, Terms
+from referee.linear.vipr.conditions import Condition, conditions_of
+from referee.linear.vipr.rules import GREATER, LESS, Constraint, InvalidCertificate, rnd, sides
+from referee.linear.vipr.sums import form_at, value_at
+from referee.verdict import Reason, Undecided
 
 _SCIP_PREFIX: Final = "t_"
 
@@ -16,7 +19,8 @@ HalfSpaces = dict[tuple[tuple[int, mpq], ...], mpq]
 class Statement:
     """`owners[k]` is the column that constraint k bounds, or the column count plus its row.
 
-    A statement that was read from a certificate has no owners.
+    A statement that was read from a certificate has no owners. `objective` is the linear part of
+    the objective, and `products` the rest.
     """
 
     def __init__(
@@ -28,18 +32,26 @@ class Statement:
         self.objective = objective
         self.constraints: list[Constraint] = []
         self.owners: list[int] = []
+        self.products: Products = {}
+        self.conditions: list[Condition] = []
+
+    def value(self, point: list[mpq]) -> mpq:
+        return value_at(self.objective, point) + form_at(self.products, point)
+
+    def whole_objective(self) -> Terms:
+        """In a proof, one more variable after the columns stands for the sum of the products."""
+        return self.objective | {len(self.names): ONE} if self.products else self.objective
 
     def add_sides(self, owner: int, terms: Terms, lower: mpq | None, upper: mpq | None) -> None:
-        if lower is not None:
-            self.constraints.append(Constraint(terms, EQUAL if lower == upper else GREATER, lower))
-            self.owners.append(owner)
-        if upper is not None and lower != upper:
-            self.constraints.append(Constraint(terms, LESS, upper))
+        for constraint in sides(terms, lower, upper):
+            self.constraints.append(constraint)
             self.owners.append(owner)
 
 
 def statement_of(problem: Problem) -> Statement:
-    """A problem without extensions in VIPR's terms: bounds, then rows, and no constant."""
+    """A problem in VIPR's terms: bounds, then rows, and no constant."""
+    if any(row.products for row in problem.rows):
+        raise Undecided("there are no proofs for rows with quadratic terms", Reason.UNSUPPORTED)
     columns = problem.columns
     statement = Statement(
         ["_".join(column.name.split()) or "_" for column in columns],
@@ -48,12 +60,19 @@ def statement_of(problem: Problem) -> Statement:
         {j: column.cost for j, column in enumerate(columns) if column.cost},
     )
     for j, column in enumerate(columns):
-        statement.add_sides(j, {j: ONE}, column.lower, column.upper)
+        lower, upper = column.lower, column.upper
+        if column.semicontinuous:
+            lower = None if lower is None else min(lower, ZERO)
+            upper = None if upper is None else max(upper, ZERO)
+        statement.add_sides(j, {j: ONE}, lower, upper)
     for i, row in enumerate(problem.rows):
         terms = row.terms
         if not all(terms.values()):
             terms = {j: value for j, value in terms.items() if value}
-        statement.add_sides(len(columns) + i, terms, row.lower, row.upper)
+        if row.indicator is None:
+            statement.add_sides(len(columns) + i, terms, row.lower, row.upper)
+    statement.products = {pair: value for pair, value in problem.products.items() if value}
+    statement.conditions = conditions_of(problem)
     return statement
 
 
@@ -69,16 +88,19 @@ class Match:
         self.scale = scale
 
 
-def match(stated: Statement, problem: Problem) -> Match:
+def match(stated: Statement, wanted: Statement) -> Match:
     """Require the same points and the same objective, up to order and scaling."""
-    if problem.extensions():
-        raise _other_problem(f"VIPR cannot state {problem.extensions()[0]}")
-    wanted = statement_of(problem)
     columns = _columns(stated.names, wanted.names)
     differing = {columns[j] for j in stated.integers} ^ wanted.integers
     if differing:
         raise _other_problem(f"only one has {wanted.names[min(differing)]} as an integer")
     scale = _objective_scale(_moved(stated.objective, columns), stated.maximize, wanted)
+    if stated.products != wanted.products or (stated.products and scale != ONE):
+        raise _other_problem("the objectives differ")
+    if [c.content() for c in stated.conditions] != [c.content() for c in wanted.conditions]:
+        raise _other_problem("the sets, indicators or semi-continuous columns differ")
+    if (stated.products or stated.conditions) and stated.names != wanted.names:
+        raise _other_problem("the columns come in another order")
     if stated.names == wanted.names and _identical(stated.constraints, wanted.constraints):
         return Match(columns, scale, wanted.owners)
     moved = [Constraint(_moved(c.terms, columns), c.sense, c.rhs) for c in stated.constraints]

@@ -4,7 +4,7 @@ from typing import Final
 
 from gmpy2 import lcm, mpq, mpz
 
-from referee.linear.problem import ONE, ZERO, Terms
+from referee.linear.problem import ONE, ZERO, Products, Terms
 
 # Below this, reducing each partial sum costs less than finding a common denominator.
 _LONG_DENOMINATOR: Final = mpz(2) ** 256
@@ -17,6 +17,23 @@ def value_at(terms: Terms, point: list[mpq]) -> mpq:
         if value:
             total += coefficient * value
     return total
+
+
+def form_at(products: Products, point: list[mpq]) -> mpq:
+    """The value of a quadratic form."""
+    terms = [a * point[i] * point[j] for (i, j), a in products.items() if point[i] and point[j]]
+    return sum(terms, ZERO)
+
+
+def slopes_at(products: Products, point: list[mpq]) -> Terms:
+    """The gradient of a quadratic form, without its zeros."""
+    slopes: Terms = {}
+    for (i, j), value in products.items():
+        if point[j]:
+            slopes[i] = slopes.get(i, ZERO) + value * point[j]
+        if point[i]:
+            slopes[j] = slopes.get(j, ZERO) + value * point[i]
+    return {j: slope for j, slope in slopes.items() if slope}
 
 
 def add_multiple(total: Terms, multiplier: mpq, terms: Terms) -> None:

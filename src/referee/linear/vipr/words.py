@@ -6,7 +6,7 @@ from typing import Final
 from gmpy2 import mpq
 
 from referee.linear.numbers import looks_numeric, parse_number, why_no_number
-from referee.linear.problem import ONE, Terms
+from referee.linear.problem import ONE, ZERO, Terms
 from referee.linear.vipr.rules import EQUAL, GREATER, LESS, Constraint, InvalidCertificate
 from referee.source import Source
 
@@ -55,6 +55,16 @@ class Words:
             raise InvalidCertificate("the file ends too early")
         self._next += 1
         return word
+
+    def name(self, of_solution: bool = False) -> str:
+        """A word that starts like a comment is a name if its line goes on as an entry does."""
+        while self._next < len(self._words) or self._advance():
+            word = self._words[self._next]
+            self._next += 1
+            if word[0] != "%" or _is_entry(self._words[self._next :], of_solution):
+                return word
+            self._next = len(self._words)
+        raise InvalidCertificate("the file ends too early")
 
     def take(self, count: int) -> list[str]:
         """The next `count` words as they are: a name may start like a comment."""
@@ -117,6 +127,12 @@ class Words:
             raise InvalidCertificate("a variable is listed twice")
         return terms if all(values) else {j: value for j, value in terms.items() if value}
 
+    def point(self, columns: int) -> list[mpq]:
+        point = [ZERO] * columns
+        for column, coordinate in self.terms(columns, self.count()).items():
+            point[column] = coordinate
+        return point
+
     def constraint(self, columns: int, objective: Terms) -> Constraint:
         """What follows a constraint's name."""
         letter = self.word()
@@ -126,6 +142,12 @@ class Words:
         count = self.word()
         terms = objective if count == "OBJ" else self.terms(columns, index_of(count))
         return Constraint(terms, _SENSES[letter], rhs)
+
+
+def _is_entry(words: list[str], of_solution: bool) -> bool:
+    if of_solution:
+        return bool(words) and words[0] == str(len(words) // 2) and all(map(looks_numeric, words))
+    return len(words) > 1 and words[0] in _SENSES and looks_numeric(words[1])
 
 
 def indices_of(words: list[str]) -> list[int]:

@@ -6,8 +6,7 @@ from typing import Final
 from referee.limits import Deadline
 from referee.linear.problem import ONE, ZERO, Terms
 from referee.linear.vipr.sums import add_multiple, without_long_denominators
-from referee.provers.linear.lifting import LiftedFactors
-from referee.provers.linear.lu import Factors, SwellingFractions
+from referee.provers.linear.lifting import factored
 from referee.provers.linear.model import Model
 
 _EXCHANGES_BEFORE_FACTORING: Final = 16
@@ -26,11 +25,7 @@ class Basis:
         self._factor()
 
     def _factor(self) -> None:
-        self._factors: Factors | LiftedFactors
-        try:
-            self._factors = Factors(self._kernel(), self._deadline)
-        except SwellingFractions:
-            self._factors = LiftedFactors(self._kernel(), self._deadline)
+        self._factors = factored(self._kernel, self._deadline)
         self._tight, self._columns = self._factors.rows, self._factors.columns
         self._exchanges: list[tuple[int, Terms]] = []
         self.basic = self._columns.union(self._model.rows) - self._tight

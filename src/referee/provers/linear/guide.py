@@ -1,5 +1,6 @@
 """HiGHS, in floating point. Whatever it says is a suggestion, to be proved or dropped."""
 
+from collections.abc import Sequence
 from enum import Enum, auto
 from math import frexp, inf, isfinite, ldexp
 from typing import Any, Final
@@ -7,24 +8,26 @@ from typing import Any, Final
 import highspy
 import numpy as np
 from gmpy2 import mpq
-from numpy.typing import NDArray
 
 from referee.limits import Deadline
-from referee.linear.problem import Terms
+from referee.linear.problem import ZERO, Terms
+from referee.linear.vipr.sums import form_at
+from referee.provers.linear.curves import Curves
+from referee.provers.linear.highs import STATUS, quiet_highs, run, tighten_tolerances
 from referee.provers.linear.model import Model
 from referee.provers.linear.proof import approximate
 from referee.provers.linear.simplex import Start
+from referee.provers.linear.system import Floats, floats
 
-Floats = NDArray[np.float64]
-_STATUS: Final = highspy.HighsModelStatus
 _UNLIMITED: Final = 2**31 - 1
 _PROBE_ITERATIONS: Final = 60
 _POLISH_ITERATIONS: Final = 2000
-_TIGHTEST_TOLERANCE: Final = 1e-10
 _INTERIOR_POINT_ROWS: Final = 2500
 _HEURISTIC_NODES: Final = 500
 # A bound farther away than this is taken to be this far, where it only sets a precision.
 _WIDEST: Final = 1e9
+# A quadratic cost is scaled to about this size, so that HiGHS's tolerances are small beside it.
+_CURVED_SIZE: Final = 1e4
 
 
 class Guess(Enum):
@@ -39,50 +42,87 @@ class Guide:
     def __init__(self, model: Model, deadline: Deadline) -> None:
         self._model = model
         self._deadline = deadline
-        self._highs = _quiet_highs()
-        self._scales: list[float] = []
+        self._highs = quiet_highs()
+        self._scales: Floats = np.zeros(0)
         """HiGHS sees each row multiplied by this."""
-        self._widths: list[float] = []
+        self._widths: Floats = np.zeros(0)
         """How far a bound can move per unit of error in each row's dual."""
-        cost = np.zeros(model.size)
-        cost[list(model.cost)] = [approximate(value) for value in model.cost.values()]
+        self._integers = np.array(sorted(model.statement.integers), dtype=np.intp)
+        self._curves: Curves | None = None
+        self._solution: Any = None
+        self._costs = np.zeros(model.size)
+        self._costs[list(model.cost)] = floats(list(model.cost.values()))
+        largest = float(np.abs(self._costs).max(initial=0.0))
+        self._scale = ldexp(1, -frexp(largest)[1]) if 1e-200 < largest < 0.5 else 1.0
+        """HiGHS sees the cost multiplied by this."""
         low, high = np.array(model.low[: model.size]), np.array(model.high[: model.size])
         none = np.zeros(0, dtype=np.int32)
-        self._highs.addCols(model.size, cost, low, high, 0, none, none, np.zeros(0))
+        costs = self._scale * self._costs
+        self._highs.addCols(model.size, costs, low, high, 0, none, none, np.zeros(0))
+        self.is_usable = self._highs.getNumCol() == model.size
+        """HiGHS refuses numbers that are too large for it."""
         self.add_rows(model.size, scale=False)
         model.changed.clear()
-
-    @property
-    def is_usable(self) -> bool:
-        """HiGHS refuses numbers that are too large for it."""
-        shape = (self._highs.getNumCol(), self._highs.getNumRow())
-        return shape == (self._model.size, len(self._model.terms) - self._model.size)
 
     def add_rows(self, first: int, scale: bool = True) -> None:
         """Take over the model's variables from `first` on."""
         model = self._model
         rows = model.terms[first:]
-        values = [[approximate(value) for value in row.values()] for row in rows]
-        scales = [ldexp(1, -frexp(max(map(abs, row)))[1]) if scale else 1.0 for row in values]
-        self._scales += scales
+        values = floats([value for row in rows for value in row.values()])
         lengths = np.array([len(row) for row in rows], dtype=np.int32)
-        entries = np.array([value for row in values for value in row]) * np.repeat(scales, lengths)
+        starts = (np.cumsum(lengths) - lengths).astype(np.int32)
+        scales = np.ones(len(rows))
+        if scale and rows:
+            scales = np.ldexp(1.0, -np.frexp(np.maximum.reduceat(np.abs(values), starts))[1])
+        self._scales = np.concatenate([self._scales, scales])
         self._highs.addRows(
             len(rows),
             np.array(model.low[first:]) * scales,
             np.array(model.high[first:]) * scales,
-            len(entries),
-            (np.cumsum(lengths) - lengths).astype(np.int32),
+            len(values),
+            starts,
             np.array([j for row in rows for j in row], dtype=np.int32),
-            entries,
+            values * np.repeat(scales, lengths),
         )
+        self.is_usable &= self._highs.getNumRow() == len(model.rows)
 
     def drop_rows(self, dropped: list[int]) -> None:
-        rows = sorted(variable - self._model.size for variable in dropped)
-        self._highs.deleteRows(len(rows), np.array(rows, dtype=np.int32))
-        for row in reversed(rows):
-            del self._scales[row]
-        self._widths.clear()
+        rows = np.array(sorted(dropped), dtype=np.int32) - self._model.size
+        self._highs.deleteRows(len(rows), rows)
+        self._scales = np.delete(self._scales, rows)
+        self._widths = np.delete(self._widths, rows[rows < len(self._widths)])
+
+    def add_curves(self, anchor: Sequence[mpq] | None, cutoff: float) -> None:
+        """Take over the quadratic cost. No row may be added afterwards."""
+        model = self._model
+        point = [ZERO] * model.size if anchor is None else list(anchor)
+        near = floats(point)
+        size = float(np.abs(self._costs) @ np.abs(near))
+        size += abs(approximate(form_at(model.products, point)))
+        largest = float(np.abs([*self._costs, *floats(list(model.products.values()))]).max())
+        size = max(size, 1e-5 * largest) if size else largest
+        self._scale = _CURVED_SIZE / size
+        columns = np.arange(model.size, dtype=np.int32)
+        self._highs.changeColsCost(model.size, columns, self._scale * self._costs)
+        error = (approximate(model.value(point)) - cutoff) / 4
+        error = error if 1e-9 * size < error < size else 1e-6 * size
+        self._curves = Curves(self._highs, model.squares, self._scale, near, error)
+        tighten_tolerances(self._highs, 1e-9)
+
+    def curve_error(self) -> float:
+        """How much the true cost at the solution exceeds the estimate."""
+        assert self._curves is not None
+        return self._curves.error(self._columns()) / self._scale
+
+    def refine_curves(self) -> None:
+        assert self._curves is not None
+        self._curves.refine(self._columns())
+
+    def touching_point(self) -> list[mpq] | None:
+        """Where a quadratic cost has the tangent plane that goes with the duals."""
+        if self._curves is None:
+            return None
+        return [mpq(x) for x in self._curves.touching_point(self._columns()).tolist()]
 
     def _follow_bounds(self) -> None:
         model = self._model
@@ -101,27 +141,25 @@ class Guide:
         model.changed.clear()
 
     def _run(self, iterations: int = _UNLIMITED) -> highspy.HighsModelStatus:
-        self._deadline.check()
         self._highs.setOptionValue("simplex_iteration_limit", iterations)
-        seconds = self._highs.getRunTime() + self._deadline.remaining()
-        self._highs.setOptionValue("time_limit", seconds)
-        self._highs.run()
-        status: highspy.HighsModelStatus = self._highs.getModelStatus()
-        return status
+        self._solution = None
+        return run(self._highs, self._deadline)
 
     def solve(self) -> Guess:
         if not self.is_usable:
             return Guess.UNKNOWN
         self._follow_bounds()
         status = self._run()
-        if status != _STATUS.kOptimal and not self._highs.getBasis().valid:
+        if status != STATUS.kOptimal and not self._highs.getBasis().valid:
             # Presolving leaves no basis behind unless it finds an optimum.
             self._highs.setOptionValue("presolve", "off")
             self._highs.setOptionValue("solver", "simplex")
             status = self._run()
-        if status == _STATUS.kOptimal and isfinite(self.estimate()):
+        while status == STATUS.kUnbounded and self._curves and self._curves.reach_out():
+            status = self._run()
+        if status == STATUS.kOptimal and isfinite(self.estimate()):
             return Guess.OPTIMAL
-        return Guess.INFEASIBLE if status == _STATUS.kInfeasible else Guess.UNKNOWN
+        return Guess.INFEASIBLE if status == STATUS.kInfeasible else Guess.UNKNOWN
 
     def solve_once(self) -> Guess:
         """Solve as well as HiGHS can, since exact pivots cost far more. It spoils later solves."""
@@ -131,34 +169,51 @@ class Guide:
         guess = self.solve()
         if guess is Guess.OPTIMAL:
             highs.setOptionValue("solver", "simplex")
-            for kind in ("primal", "dual"):
-                highs.setOptionValue(f"{kind}_feasibility_tolerance", _TIGHTEST_TOLERANCE)
+            tighten_tolerances(highs)
             self._run(_POLISH_ITERATIONS)
         return guess
 
     def estimate(self) -> float:
-        return float(self._highs.getObjectiveValue())
+        constant = 0.0 if self._curves is None else self._curves.constant
+        return (float(self._highs.getObjectiveValue()) + constant) / self._scale
 
-    def columns(self) -> list[float]:
-        return list(self._highs.getSolution().col_value)
+    def noise(self) -> float:
+        """How far the estimate may be off."""
+        if self._curves is not None:
+            return 1e-10 * _CURVED_SIZE / self._scale
+        return 1e-9 * max(1 / self._scale, abs(self.estimate()))
+
+    def _solved(self) -> Any:
+        if self._solution is None:
+            self._solution = self._highs.getSolution()
+        return self._solution
+
+    def _columns(self) -> Floats:
+        return np.array(self._solved().col_value[: self._model.size])
+
+    def fractional(self, tolerance: float) -> dict[int, float]:
+        """The integer columns that are not whole."""
+        values = self._columns()[self._integers]
+        places = np.flatnonzero(np.abs(values - np.rint(values)) > tolerance)
+        low, high = self._model.low, self._model.high
+        pairs = zip(self._integers[places].tolist(), values[places].tolist(), strict=True)
+        return {j: value for j, value in pairs if low[j] < value < high[j]}
 
     def values(self) -> list[float]:
-        solution = self._highs.getSolution()
-        rows = np.array(solution.row_value) / self._scales
-        return [*solution.col_value, *rows.tolist()]
+        rows = np.array(self._solved().row_value[: len(self._scales)]) / self._scales
+        return [*self._columns().tolist(), *rows.tolist()]
 
     def probe(self, column: int, low: float, high: float) -> float:
         """Roughly the optimum with other bounds for one column."""
-        highs = self._highs
         self._follow_bounds()
         self._model.changed.add(column)
-        highs.changeColBounds(column, low, high)
+        self._highs.changeColBounds(column, low, high)
         status = self._run(_PROBE_ITERATIONS)
-        return inf if status == _STATUS.kInfeasible else self.estimate()
+        return inf if status == STATUS.kInfeasible else self.estimate()
 
     def duals(self, error: float) -> Terms:
         """Short fractions near the row duals, which cost the bound about `error` at most."""
-        return self._shortened(np.array(self._highs.getSolution().row_dual), error)
+        return self._shortened(np.array(self._solved().row_dual) / self._scale, error)
 
     def farkas_duals(self, error: float) -> Terms:
         _, exists, ray = self._highs.getDualRay()
@@ -167,20 +222,22 @@ class Guide:
 
     def _shortened(self, duals: Floats, error: float) -> Terms:
         model = self._model
-        if len(duals) != len(self._scales):
+        if len(duals) < len(self._scales):
             return {}
-        for variable in range(model.size + len(self._widths), len(model.terms)):
-            self._widths.append(self._width(variable))
-        duals = duals * self._scales
-        rows = np.flatnonzero(np.isfinite(duals) & (duals != 0)).tolist()
-        short = {}
-        for row, dual in zip(rows, duals[rows].tolist(), strict=True):
-            if model.lower[model.size + row] if dual > 0 else model.upper[model.size + row]:
-                places = -frexp(error / (len(rows) * self._widths[row]))[1]
-                places = min(max(places, 0), 50 - frexp(dual)[1], 200)
-                if value := ldexp(round(ldexp(dual, places)), -places):
-                    short[model.size + row] = mpq(value)
-        return short
+        if new := range(model.size + len(self._widths), len(model.terms)):
+            self._widths = np.concatenate([self._widths, [self._width(row) for row in new]])
+        duals = duals[: len(self._scales)] * self._scales
+        rows = np.flatnonzero(np.isfinite(duals) & (duals != 0))
+        duals = duals[rows]
+        places = 50 - np.frexp(duals)[1]
+        if error:
+            needed = -np.frexp(error / (len(rows) * self._widths[rows]))[1]
+            places = np.minimum(places, np.maximum(needed, 0))
+        places = np.minimum(places, 200)
+        duals = np.ldexp(np.rint(np.ldexp(duals, places)), -places)
+        lower, upper = model.lower, model.upper
+        pairs = zip((rows + model.size).tolist(), duals.tolist(), strict=True)
+        return {row: mpq(y) for row, y in pairs if y and (lower[row] if y > 0 else upper[row])}
 
     def _width(self, row: int) -> float:
         model = self._model
@@ -201,7 +258,7 @@ class Guide:
         _, row = self._highs.getBasisInverseRow(place)
         size = self._model.size
         rows = np.flatnonzero(np.abs(row) > 1e-11).tolist()
-        return {size + i: float(row[i]) * self._scales[i] for i in rows}
+        return {size + i: float(row[i] * self._scales[i]) for i in rows}
 
     def start(self, guess: Guess) -> Start | None:
         basis = self._highs.getBasis()
@@ -224,9 +281,9 @@ class Guide:
         """The best point that a short run of HiGHS's own search finds."""
         if not self.is_usable:
             return None
-        highs = _quiet_highs()
+        highs = quiet_highs()
         highs.passModel(self._highs.getLp())
-        integers = np.array(sorted(self._model.statement.integers), dtype=np.int32)
+        integers = self._integers.astype(np.int32)
         highs.changeColsIntegrality(len(integers), integers, np.ones(len(integers), dtype=np.uint8))
         highs.setOptionValue("time_limit", seconds)
         highs.setOptionValue("mip_max_nodes", _HEURISTIC_NODES)
@@ -235,11 +292,3 @@ class Guide:
         solution = highs.getSolution()
         values = list(solution.col_value)
         return values if solution.value_valid and all(map(isfinite, values)) else None
-
-
-def _quiet_highs() -> Any:
-    # highspy's type stubs leave out methods that it has, such as `getDualRay`.
-    highs_class: Any = highspy.Highs
-    highs = highs_class()
-    highs.setOptionValue("output_flag", False)
-    return highs

@@ -12,7 +12,7 @@ from gmpy2 import isqrt, lcm, mpq, mpz
 
 from referee.limits import Deadline
 from referee.linear.problem import Terms
-from referee.provers.linear.lu import Factors
+from referee.provers.linear.lu import Factors, SwellingFractions
 
 Integers = dict[int, mpz]
 
@@ -25,6 +25,7 @@ class LiftedFactors:
     """Does what `Factors` does over the rationals."""
 
     def __init__(self, rows: dict[int, Terms], deadline: Deadline) -> None:
+        self._deadline = deadline
         self._scales = {i: _denominator(row) for i, row in rows.items()}
         whole = {i: _times(row, self._scales[i]) for i, row in rows.items()}
         residues = {i: {j: a for j, a in row.items() if a % _PRIME} for i, row in whole.items()}
@@ -38,11 +39,18 @@ class LiftedFactors:
 
     def solve(self, sides: Terms) -> Terms:
         scaled = {i: side * self._scales[i] for i, side in sides.items()}
-        return _lift(self._by_row, self._factors.solve, scaled)
+        return _lift(self._by_row, self._factors.solve, scaled, self._deadline)
 
     def solve_transposed(self, sides: Terms) -> Terms:
-        solution = _lift(self._by_column, self._factors.solve_transposed, sides)
+        solution = _lift(self._by_column, self._factors.solve_transposed, sides, self._deadline)
         return {i: value * self._scales[i] for i, value in solution.items()}
+
+
+def factored(matrix: Callable[[], dict[int, Terms]], deadline: Deadline) -> Factors | LiftedFactors:
+    try:
+        return Factors(matrix(), deadline)
+    except SwellingFractions:
+        return LiftedFactors(matrix(), deadline)
 
 
 def _denominator(terms: Terms) -> mpz:
@@ -58,7 +66,10 @@ def _product(row: Integers, values: Integers) -> mpz:
 
 
 def _lift(
-    matrix: dict[int, Integers], solve_modulo: Callable[[Integers], Integers], sides: Terms
+    matrix: dict[int, Integers],
+    solve_modulo: Callable[[Integers], Integers],
+    sides: Terms,
+    deadline: Deadline,
 ) -> Terms:
     scale = _denominator(sides)
     wanted = _times(sides, scale)
@@ -73,7 +84,7 @@ def _lift(
         modulus *= _PRIME
         if place == next_attempt:
             next_attempt += 1 + place // 6
-            numerators, common = _recovered(digits, modulus)
+            numerators, common = _recovered(digits, modulus, deadline)
             if common and all(
                 _product(row, numerators) == common * wanted.get(i, 0) for i, row in matrix.items()
             ):
@@ -84,15 +95,21 @@ def _lift(
             if (left := residual.get(i, 0) - _product(row, latest))
         }
     denominator = common * scale
-    return {j: mpq(numerator, denominator) for j, numerator in numerators.items() if numerator}
+    solution = {}
+    for j, numerator in numerators.items():
+        deadline.check()
+        if numerator:
+            solution[j] = mpq(numerator, denominator)
+    return solution
 
 
-def _recovered(digits: Integers, modulus: mpz) -> tuple[Integers, mpz]:
+def _recovered(digits: Integers, modulus: mpz, deadline: Deadline) -> tuple[Integers, mpz]:
     """Short numerators and their one denominator, which is 0 if more digits are needed."""
     limit = isqrt(modulus) >> _SPARE_BITS
     common = mpz(1)
     numerators: Integers = {}
     for j, value in digits.items():
+        deadline.check()
         numerator, factor = _fraction(value * common % modulus, modulus, limit)
         if factor != 1:
             common *= factor

@@ -118,6 +118,8 @@ class Factors:
         self._deadline.check()
         solution: Entries = {}
         for row, column, inverse, rest, _ in reversed(self._pivots):
+            if not prime and len(rest) > 1:
+                self._deadline.check()
             total = sides.get(row, 0)
             for j, entry in rest.items():
                 if j in solution:
@@ -138,6 +140,7 @@ class Factors:
         self._deadline.check()
         for row, _, _, _, factors in reversed(self._pivots):
             if factors:
+                self._deadline.check()
                 total = solution.pop(row, 0)
                 for i, factor in factors.items():
                     if i in solution:

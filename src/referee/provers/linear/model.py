@@ -1,29 +1,33 @@
 """A problem as the search sees it: variables with bounds, each bound with its proof."""
 
+from collections.abc import Callable
 from math import gcd, inf, lcm
 from typing import TypeAlias
 
 from gmpy2 import mpq
 
 from referee.linear.problem import ONE, ZERO, Problem, Terms
+from referee.linear.vipr.convexity import Square, Tangents
 from referee.linear.vipr.rules import GREATER, LESS, is_integral
 from referee.linear.vipr.statement import statement_of
-from referee.linear.vipr.sums import add_multiple
+from referee.linear.vipr.sums import add_multiple, slopes_at
 from referee.provers.linear.proof import (
     Step,
     absurdity,
     approximate,
     multiplier_text,
     rounded,
-    unsplit,
+    terms_text,
 )
 
 Level: TypeAlias = mpq | float
 """A value of the minimised objective: exact, or infinite."""
+Goal = Callable[[mpq | None], Level]
+"""Given the best cost found, if any, the bound that would be enough: -inf if none is needed."""
 
 
 class Model:
-    """Minimise `cost`, which is `sign` times the problem's objective without its constant.
+    """Minimise `sign` times the objective without its constant. `cost` is the linear part.
 
     The first `size` variables are the columns. Each later one is the value of a row, so a row's
     sides are bounds like any other, and `terms[v]` says what any variable stands for. `low` and
@@ -34,8 +38,12 @@ class Model:
         self.statement = statement = statement_of(problem)
         self.size = size = len(problem.columns)
         self.sign = -1 if problem.maximize else 1
-        self.objective = statement.objective
-        self.cost = {j: self.sign * value for j, value in self.objective.items()}
+        self.objective = statement.whole_objective()
+        self.cost = {j: self.sign * value for j, value in statement.objective.items()}
+        self.products = statement.products
+        self.squares: list[Square] = []
+        self.tangents: Tangents | None = None
+        self._hessian: dict[int, Terms] = {}
         self.terms: list[Terms] = [{j: ONE} for j in range(size)]
         self.entries: list[Terms] = [{} for _ in range(size)]
         """For each column, its coefficients by row variable."""
@@ -54,7 +62,7 @@ class Model:
                 self.set_bound(owner, GREATER, step)
             if step.sense != GREATER:
                 self.set_bound(owner, LESS, step)
-        self.unit = self.unit_of(self.cost)
+        self.unit = None if self.products else self.unit_of(self.cost)
         """Every point's cost is a multiple of this, if it is not None."""
 
     @property
@@ -91,7 +99,27 @@ class Model:
             self.set_bound(variable, LESS, upper)
 
     def drop_objective(self) -> None:
-        self.objective, self.cost, self.unit = {}, {}, None
+        self.objective, self.cost, self.products, self.unit = {}, {}, {}, None
+
+    def value(self, point: list[mpq]) -> mpq:
+        """The whole cost."""
+        return self.sign * self.statement.value(point) if self.objective else ZERO
+
+    def gradient(self, point: list[mpq]) -> Terms:
+        slopes = dict(self.cost)
+        add_multiple(slopes, mpq(self.sign), slopes_at(self.products, point))
+        return slopes
+
+    def hessian(self) -> dict[int, Terms]:
+        if not self._hessian:
+            for (i, j), value in self.products.items():
+                entry = self.sign * (2 * value if i == j else value)
+                self._hessian.setdefault(i, {})[j] = self._hessian.setdefault(j, {})[i] = entry
+        return self._hessian
+
+    def is_tighter(self, variable: int, sense: int, side: mpq) -> bool:
+        step = self.bound(variable, sense)
+        return step is None or bool(sense * (side - step.rhs) > ZERO)
 
     def bound(self, variable: int, sense: int) -> Step | None:
         return self.lower[variable] if sense == GREATER else self.upper[variable]
@@ -125,6 +153,13 @@ class Model:
             add_multiple(total, weight, self.terms[variable])
         return total
 
+    def reduced(self, cost: Terms, duals: Terms) -> Terms:
+        """Whatever the duals are, this sum of variables equals `cost`."""
+        reduced = cost | duals
+        for row, dual in duals.items():
+            add_multiple(reduced, -dual, self.terms[row])
+        return reduced
+
     def least(self, weights: Terms) -> tuple[mpq, list[Step]] | None:
         """The least value of a sum of variables, with the bound taken for each; None if none."""
         total = ZERO
@@ -146,8 +181,13 @@ class Model:
             return None
         return absurdity(least[1], weights.values())
 
-    def cost_bound(self, reduced: Terms) -> Step | None:
-        """The bound on the objective from a sum of variables that equals the cost."""
+    def priced(self, duals: Terms, point: list[mpq] | None) -> Step | None:
+        """The bound from any duals. A quadratic cost is replaced by its tangent at `point`."""
+        cost = self.cost if point is None else self.gradient(point)
+        return self.cost_bound(self.reduced(cost, duals), point)
+
+    def cost_bound(self, reduced: Terms, point: list[mpq] | None = None) -> Step | None:
+        """The bound from a sum of variables that equals the cost, or its gradient at `point`."""
         least = self.least(reduced)
         if least is None:
             return None
@@ -156,6 +196,12 @@ class Model:
             reduced.values() if self.sign > 0 else [-d for d in reduced.values()]
         )
         sense = self.sign * GREATER
+        if self.products:
+            assert point is not None and self.tangents is not None
+            plane = self.tangents.at(point)
+            at = terms_text({j: value for j, value in enumerate(point) if value})
+            steps.append(Step(plane.terms, sense, plane.rhs, "tan", (), at))
+            level, text = level + self.sign * plane.rhs, f"{text} 1"
         if self.unit is not None and self.unit.is_integer() and any(s.sense for s in steps):
             side = rounded(self.sign * level, sense)
             return Step(self.objective, sense, side, "rnd", steps, text)
@@ -168,10 +214,6 @@ class Model:
     def level(self, step: Step) -> Level:
         """The least cost that an absurdity or a bound on the objective allows."""
         return self.sign * step.rhs if step.terms is self.objective else inf
-
-    def join(self, first: tuple[Step, Step], second: tuple[Step, Step]) -> Step:
-        """The weaker of two branches' conclusions; each is a (proof, assumption)."""
-        return unsplit(min(first[0], second[0], key=self.level), first, second)
 
 
 def common_unit(terms: Terms) -> mpq:

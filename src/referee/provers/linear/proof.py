@@ -1,19 +1,13 @@
-"""Proof steps as a graph, and the VIPR text of the part that a conclusion needs."""
+"""Proof steps as a graph."""
 
 from collections.abc import Iterable, Sequence
 from math import inf
-from typing import Final
 
 from gmpy2 import mpq
 
-from referee.limits import Deadline
-from referee.linear.problem import ONE, Terms
-from referee.linear.vipr.checker import RAY_SOLUTION
-from referee.linear.vipr.rules import EQUAL, GREATER, LESS
-from referee.linear.vipr.statement import Statement
-from referee.linear.vipr.sums import value_at
-
-_LETTERS: Final = {GREATER: "G", EQUAL: "E", LESS: "L"}
+from referee.linear.problem import ONE, ZERO, Terms
+from referee.linear.vipr.rules import GREATER
+from referee.linear.vipr.sums import add_multiple
 
 
 class Step:
@@ -54,6 +48,17 @@ def absurdity(premises: Sequence[Step], multipliers: Iterable[mpq]) -> Step:
     return Step({}, GREATER, ONE, "lin", premises, multiplier_text(multipliers))
 
 
+def combination(sense: int, parts: Sequence[tuple[Step, mpq]]) -> Step:
+    """The sum of some steps, each with its multiplier."""
+    terms: Terms = {}
+    rhs = ZERO
+    for step, multiplier in parts:
+        add_multiple(terms, multiplier, step.terms)
+        rhs += multiplier * step.rhs
+    text = multiplier_text(multiplier for _, multiplier in parts)
+    return Step(terms, sense, rhs, "lin", [step for step, _ in parts], text)
+
+
 def assumption(terms: Terms, sense: int, rhs: mpq, depth: int) -> Step:
     step = Step(terms, sense, rhs, "asm")
     step.depths = 1 << depth
@@ -67,6 +72,25 @@ def unsplit(conclusion: Step, first: tuple[Step, Step], second: tuple[Step, Step
     return step
 
 
+def either(
+    conclusion: Step,
+    condition: int,
+    place: int,
+    branches: Sequence[tuple[Step, list[Step]]],
+    depth: int,
+) -> Step:
+    """The same from a (proof, assumptions) for each case of a condition."""
+    premises = [step for proof, assumed in branches for step in (proof, *assumed)]
+    text = f"{condition} {place} {len(branches[0][1])}"
+    step = Step(conclusion.terms, conclusion.sense, conclusion.rhs, "or", premises, text)
+    step.depths &= ~(1 << depth)
+    return step
+
+
+def terms_text(terms: Terms) -> str:
+    return " ".join([str(len(terms)), *[f"{j} {value!s}" for j, value in terms.items()]])
+
+
 def rounded(rhs: mpq, sense: int) -> mpq:
     """The side of an inequality over integers, made as tight as it can be."""
     return mpq(rhs.__ceil__() if sense == GREATER else rhs.__floor__())
@@ -77,85 +101,3 @@ def approximate(value: mpq) -> float:
         return float(value)
     except OverflowError:
         return inf if value > 0 else -inf
-
-
-def certificate_text(
-    statement: Statement,
-    given: list[Step],
-    conclusion: Step | None,
-    point: list[mpq] | None,
-    ray: list[mpq] | None,
-    deadline: Deadline,
-) -> str:
-    """`given` are the statement's constraints; `conclusion` is an absurdity or a bound."""
-    size = len(statement.names)
-    bounds = sum(owner < size for owner in statement.owners)
-    solutions = {} if point is None else {"best": point}
-    if point is not None and ray is not None:
-        solutions[RAY_SOLUTION] = [start + step for start, step in zip(point, ray, strict=True)]
-    lines = [
-        "VER 1.0",
-        f"VAR {size}",
-        *statement.names,
-        f"INT {len(statement.integers)}",
-        " ".join(map(str, sorted(statement.integers))),
-        f"OBJ {'max' if statement.maximize else 'min'}",
-        _terms_text(statement.objective),
-        f"CON {len(given)} {bounds}",
-        *(f"C{k} {_constraint_text(step, statement)}" for k, step in enumerate(given)),
-        f"RTP {_relation(statement, conclusion, point)}",
-        f"SOL {len(solutions)}",
-        *(
-            f"{name} {_terms_text({j: value for j, value in enumerate(values) if value})}"
-            for name, values in solutions.items()
-        ),
-    ]
-    derived = [] if conclusion is None else _derivations(statement, given, conclusion, deadline)
-    return "\n".join([*lines, f"DER {len(derived)}", *derived, ""])
-
-
-def _relation(statement: Statement, conclusion: Step | None, point: list[mpq] | None) -> str:
-    if conclusion is not None and conclusion.terms is not statement.objective:
-        return "infeas"
-    bound = None if conclusion is None else conclusion.rhs
-    value = None if point is None else value_at(statement.objective, point)
-    lower, upper = (value, bound) if statement.maximize else (bound, value)
-    return f"range {'-inf' if lower is None else lower!s} {'inf' if upper is None else upper!s}"
-
-
-def _terms_text(terms: Terms) -> str:
-    return " ".join([str(len(terms)), *[f"{j} {value!s}" for j, value in terms.items()]])
-
-
-def _constraint_text(step: Step, statement: Statement) -> str:
-    terms = "OBJ" if step.terms is statement.objective else _terms_text(step.terms)
-    return f"{_LETTERS[step.sense]} {step.rhs!s} {terms}"
-
-
-def _derivations(
-    statement: Statement, given: list[Step], conclusion: Step, deadline: Deadline
-) -> list[str]:
-    """Each step after its premises, marked with its last use so that a checker can drop it."""
-    indices = {step: str(k) for k, step in enumerate(given)}
-    last_use: dict[Step, str] = {}
-    lines: dict[Step, str] = {}
-    pending = [conclusion]
-    while pending:
-        step = pending[-1]
-        if step in indices:
-            pending.pop()
-            continue
-        missing = [premise for premise in step.premises if premise not in indices]
-        if missing:
-            pending += missing
-            continue
-        deadline.check()
-        index = indices[step] = str(len(indices))
-        last_use.update(dict.fromkeys(step.premises, index))
-        cited = [indices[premise] for premise in step.premises]
-        if step.rule in ("lin", "rnd"):
-            pairs = zip(cited, step.multipliers.split(), strict=True)
-            cited = [str(len(cited)), *map(" ".join, pairs)]
-        reason = " ".join([step.rule, *cited])
-        lines[step] = f"D{index} {_constraint_text(step, statement)} {{ {reason} }}"
-    return [f"{line} {last_use.get(step, '-1')}" for step, line in lines.items()]

@@ -1,7 +1,6 @@
 """Tightens bounds row by row. Floats find what is worth it; every new bound is then proved."""
 
-from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from math import frexp, inf
 from typing import Final
 
@@ -9,8 +8,9 @@ from gmpy2 import mpq
 
 from referee.linear.problem import ONE, ZERO
 from referee.linear.vipr.rules import GREATER, LESS
+from referee.provers.linear.conditions import Conditions
 from referee.provers.linear.model import Model, round_to_unit
-from referee.provers.linear.proof import Step, approximate, multiplier_text, rounded
+from referee.provers.linear.proof import Step, approximate, combination, multiplier_text, rounded
 
 Tighten = Callable[[int, int, Step], None]
 """Takes a variable, the sense of its new bound, and that bound."""
@@ -35,11 +35,26 @@ def round_sides(model: Model) -> Step | None:
     return None
 
 
+def bound_by_single_terms(model: Model) -> None:
+    """Some modellers write every bound as a row."""
+    for row in model.rows:
+        if len(model.terms[row]) == 1:
+            ((j, value),) = model.terms[row].items()
+            for row_sense in (GREATER, LESS):
+                sense = row_sense if value > ZERO else -row_sense
+                step = model.bound(row, row_sense)
+                if step is not None and model.is_tighter(j, sense, step.rhs / value):
+                    model.set_bound(
+                        j, sense, step if value == 1 else combination(sense, [(step, 1 / value)])
+                    )
+
+
 class Propagator:
     """Works with the rows that the model has when this is made."""
 
     def __init__(self, model: Model) -> None:
         self._model = model
+        self._conditions = Conditions(model)
         self._rows = {
             row: [(j, approximate(value)) for j, value in terms.items()]
             for row, terms in enumerate(model.terms)
@@ -48,33 +63,35 @@ class Propagator:
         self._multipliers: dict[tuple[int, int], str] = {}
 
     def run(self, changed: Iterable[int], tighten: Tighten) -> Step | None:
-        """Follow up new bounds on the `changed` columns. Gives the absurdity, if any."""
+        """Follow up new bounds on the `changed` variables. Gives the absurdity, if any."""
         model = self._model
         visits: dict[int, int] = {}
-        queued: set[int] = set()
-        queue: deque[int] = deque()
-
-        def wake(column: int) -> None:
-            for row in model.entries[column]:
-                if row in self._rows and row not in queued and visits.get(row, 0) < _VISITS_PER_ROW:
-                    queued.add(row)
-                    queue.append(row)
-
-        for column in changed:
-            wake(column)
-        while queue:
-            row = queue.popleft()
-            visits[row] = visits.get(row, 0) + 1
-            for sense in (GREATER, LESS):
-                for column in self._promising(row, sense):
-                    found = self._derive(row, sense, column)
-                    if found is not None:
-                        tighten(column, found.sense, found)
-                        if (conflict := model.crossing(column)) is not None:
-                            return conflict
-                        wake(column)
-            queued.discard(row)
+        moved = list(changed)
+        queue: dict[int, None] = {}
+        while moved or queue:
+            if moved:
+                variable = moved.pop()
+                for row in model.entries[variable] if variable < model.size else (variable,):
+                    if row in self._rows and visits.get(row, 0) < _VISITS_PER_ROW:
+                        queue[row] = None
+                found = self._conditions.implied(variable)
+            else:
+                row = next(iter(queue))
+                del queue[row]
+                visits[row] = visits.get(row, 0) + 1
+                found = self._implied(row)
+            for variable, step in found:
+                tighten(variable, step.sense, step)
+                if (conflict := model.crossing(variable)) is not None:
+                    return conflict
+                moved.append(variable)
         return None
+
+    def _implied(self, row: int) -> Iterator[tuple[int, Step]]:
+        for sense in (GREATER, LESS):
+            for column in self._promising(row, sense):
+                if (step := self._derive(row, sense, column)) is not None:
+                    yield column, step
 
     def _promising(self, row: int, sense: int) -> list[int]:
         """The columns whose bounds this side of the row seems to tighten."""

@@ -1,6 +1,6 @@
-"""The linear relaxation under the model's present bounds: guessed where it can be, else exact."""
+"""The relaxation under the model's present bounds: guessed where it can be, else exact."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Final, NamedTuple, assert_never
 
 from gmpy2 import mpq
@@ -8,7 +8,7 @@ from gmpy2 import mpq
 from referee.limits import Deadline
 from referee.linear.problem import Terms
 from referee.linear.vipr.rules import GREATER
-from referee.linear.vipr.sums import add_multiple, value_at
+from referee.provers.linear.conditions import Choice, Conditions
 from referee.provers.linear.model import Level, Model
 from referee.provers.linear.proof import Step, approximate, rounded
 from referee.provers.linear.simplex import Infeasible, Optimal, Simplex, Solved, Unbounded
@@ -22,11 +22,15 @@ _INTEGRALITY: Final = 1e-6
 
 
 class Fractional(NamedTuple):
-    """A relaxed optimum that must be branched on. `columns` are those that are not integers."""
+    """A relaxed optimum that must be branched on.
+
+    `columns` are those that are not integers. Without any, `choice` is a broken condition.
+    """
 
     estimate: float
     columns: dict[int, mpq | float]
-    bound: Step | None
+    choice: Choice | None = None
+    bound: Step | None = None
 
 
 class Integral(NamedTuple):
@@ -34,7 +38,14 @@ class Integral(NamedTuple):
     bound: Step
 
 
-Outcome = Step | Fractional | Integral | Unbounded
+class Endless(NamedTuple):
+    """The cost falls for ever along `ray`, from `values`."""
+
+    values: list[mpq]
+    ray: Terms
+
+
+Outcome = Step | Fractional | Integral | Endless
 """A step is an absurdity, or a bound that reaches the cutoff."""
 
 
@@ -43,12 +54,16 @@ class Relaxation:
         self._model = model
         self._deadline = deadline
         self._integers = sorted(model.statement.integers)
+        self.conditions = Conditions(model)
         self._simplex: Simplex | None = None
-        self.guide: Guide | None = None
-        if model.size * (len(model.terms) - model.size) > _TINY:
-            from referee.provers.linear import guide
+        self.guide = self._new_guide()
 
-            self.guide = guide.Guide(model, deadline)
+    def _new_guide(self) -> "Guide | None":
+        if self._model.size * len(self._model.rows) <= _TINY:
+            return None
+        from referee.provers.linear.guide import Guide
+
+        return Guide(self._model, self._deadline)
 
     def add_row(self, terms: Terms) -> int:
         variable = self._model.add_row(terms)
@@ -74,35 +89,47 @@ class Relaxation:
 
     def solve(self, cutoff: Level, with_bound: bool) -> Outcome:
         """`with_bound` asks for a proven bound even where it falls short of the cutoff."""
-        if self.guide is None:
-            return self._exact(None, cutoff, with_bound)
-        guess = self.guide.solve()
-        outcome = self._guessed(self.guide, guess, cutoff, with_bound)
-        return self._exact(guess, cutoff, with_bound) if outcome is None else outcome
-
-    def _exact(self, guess: "Guess | None", cutoff: Level, with_bound: bool) -> Outcome:
-        model = self._model
-        simplex, outcome = self._pivot(guess)
-        match outcome:
-            case Unbounded():
+        guess = None
+        if self.guide is not None:
+            guess = self.guide.solve()
+            if (outcome := self._guessed(self.guide, guess, cutoff, with_bound)) is not None:
                 return outcome
+        simplex, solved = self._pivot(guess)
+        return self._exact(simplex.values, solved, cutoff, with_bound)
+
+    def _exact(self, values: list[mpq], solved: Solved, cutoff: Level, with_bound: bool) -> Outcome:
+        model = self._model
+        match solved:
+            case Unbounded():
+                return Endless(list(values), solved.ray)
             case Infeasible():
-                return proven(model.farkas(outcome.farkas))
+                return proven(model.farkas(solved.farkas))
             case Optimal():
-                values = simplex.values
-                level = value_at(model.cost, values)
-                columns = {j: values[j] for j in self._integers if not values[j].is_integer()}
+                point = values[: model.size]
+                level = model.value(point)
+                broken = self.broken(values, approximate(level))
                 is_pruned = level >= cutoff or level > self.threshold(cutoff)
-                if columns and not is_pruned and not with_bound:
-                    return Fractional(approximate(level), columns, None)
-                bound = proven(model.cost_bound(outcome.reduced))
-                if not columns:
-                    return Integral(values[: model.size], bound)
-                if is_pruned:
-                    return self._reaching(bound, cutoff)
-                return Fractional(approximate(level), columns, bound)
+                if broken is not None and not is_pruned and not with_bound:
+                    return broken
+                bound = proven(model.cost_bound(solved.reduced, point))
+                if broken is None:
+                    return Integral(point, bound)
+                return self._reaching(bound, cutoff) if is_pruned else broken._replace(bound=bound)
             case unexpected:
                 assert_never(unexpected)
+
+    def broken(self, values: list[mpq], estimate: float) -> Fractional | None:
+        """What exact values break, if anything."""
+        columns = {j: values[j] for j in self._integers if not values[j].is_integer()}
+        choice = None if columns else self.conditions.most_broken(values, 0)
+        return Fractional(estimate, columns, choice) if columns or choice else None
+
+    def _seems_broken(self, guide: "Guide") -> Fractional | None:
+        columns = guide.fractional(_INTEGRALITY)
+        choice = None
+        if not columns and self._model.statement.conditions:
+            choice = self.conditions.most_broken(guide.values(), _INTEGRALITY)
+        return Fractional(guide.estimate(), dict(columns), choice) if columns or choice else None
 
     def threshold(self, cutoff: Level) -> Level:
         """Any bound above this one can be rounded up to the cutoff."""
@@ -117,54 +144,49 @@ class Relaxation:
     def _guessed(
         self, guide: "Guide", guess: "Guess", cutoff: Level, with_bound: bool
     ) -> Step | Fractional | None:
-        """None where only exact pivots can tell."""
+        """None where only exact arithmetic can tell."""
         if guess is guess.INFEASIBLE:
             return self._farkas(guide)
         if guess is guess.UNKNOWN:
             return None
-        estimate = guide.estimate()
-        noise = 1e-9 * max(1.0, abs(estimate))
-        excess = estimate - approximate(self.threshold(cutoff))
+        noise = guide.noise()
+        excess = guide.estimate() - approximate(self.threshold(cutoff))
         if excess > noise:
-            for error in (excess, 1e-6 * noise):
-                if (bound := self._bound(guide, error)) is not None:
-                    bound = self._reaching(bound, cutoff)
-                    if self._model.level(bound) >= cutoff:
-                        return bound
+            for bound in self._bounds(guide, (excess, 1e-6 * noise)):
+                if self._model.level(bound := self._reaching(bound, cutoff)) >= cutoff:
+                    return bound
             return None
         if excess > -noise and self._model.unit is None:
             return None
-        columns = self._fractional(guide.columns())
-        if not columns:
-            return None
-        return Fractional(estimate, columns, self._bound(guide, noise) if with_bound else None)
+        broken = self._seems_broken(guide)
+        if broken is None or not with_bound:
+            return broken
+        return broken._replace(bound=next(self._bounds(guide, (100 * noise,)), None))
 
-    def _fractional(self, values: Sequence[float]) -> dict[int, mpq | float]:
-        low, high = self._model.low, self._model.high
-        return {
-            j: values[j]
-            for j in self._integers
-            if _INTEGRALITY < values[j] % 1 < 1 - _INTEGRALITY and low[j] < values[j] < high[j]
-        }
+    def _bounds(self, guide: "Guide", errors: Sequence[float]) -> Iterator[Step]:
+        """Ever dearer ones from the guide's duals, which are cut short by each error in turn."""
+        from referee.provers.linear.pricing import repaired_bound
 
-    def _bound(self, guide: "Guide", error: float) -> Step | None:
-        return self._model.cost_bound(self._reduced(self._model.cost, guide.duals(error)))
+        model, point = self._model, guide.touching_point()
+        for error in errors:
+            if (bound := model.priced(guide.duals(error), point)) is None:
+                break
+            yield bound
+        if bound := repaired_bound(model, guide.duals(0.0), point, self._deadline):
+            yield bound
 
     def _farkas(self, guide: "Guide") -> Step | None:
-        for error in (1e-3, 1e-15):
-            if step := self._model.farkas(self._reduced({}, guide.farkas_duals(error))):
-                return step
-        return None
+        from referee.provers.linear.pricing import repaired_absurdity
 
-    def _reduced(self, cost: Terms, duals: Terms) -> Terms:
-        """Whatever the duals are, this sum of variables equals `cost`."""
-        reduced = cost | duals
-        for row, dual in duals.items():
-            add_multiple(reduced, -dual, self._model.terms[row])
-        return reduced
+        for error in (1e-3, 0.0):
+            if step := self._model.farkas(
+                self._model.reduced({}, duals := guide.farkas_duals(error))
+            ):
+                return step
+        return repaired_absurdity(self._model, duals, self._deadline) if duals else None
 
 
 def proven(step: Step | None) -> Step:
     if step is None:
-        raise AssertionError("the exact simplex ended on a basis that proves nothing")
+        raise AssertionError("an exact solution proves nothing")
     return step

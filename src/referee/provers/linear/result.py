@@ -1,17 +1,20 @@
 """What a search found, before anything has checked it; and the search for an LP."""
 
+from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from gmpy2 import mpq
 
 from referee.limits import Deadline
 from referee.linear.answer import Status
-from referee.linear.problem import ZERO, Terms
-from referee.linear.vipr.sums import value_at
+from referee.linear.problem import ZERO, Problem, Terms
+from referee.linear.vipr.checker import RAY_SOLUTION
 from referee.provers.linear.model import Model, common_unit
-from referee.provers.linear.proof import Step, certificate_text
+from referee.provers.linear.proof import Step
+from referee.provers.linear.propagation import bound_by_single_terms
 from referee.provers.linear.relaxation import Relaxation, proven
 from referee.provers.linear.simplex import Infeasible, Optimal, Unbounded
+from referee.provers.linear.writing import certificate_lines
 
 
 class Result:
@@ -36,27 +39,51 @@ class Result:
         if ray is not None and point is not None:
             unit = common_unit({j: rate for j, rate in ray.items() if j < model.size})
             self.ray = [ray.get(j, ZERO) / unit for j in range(model.size)]
+        self.concave: list[mpq] | None = None
+        """A direction in which the cost bends downwards."""
 
     @property
     def status(self) -> Status:
-        conclusion = self._conclusion
+        conclusion, model = self._conclusion, self._model
         if self.ray is not None:
             return Status.UNBOUNDED
         if conclusion is None:
             return Status.STOPPED
-        if conclusion.terms is not self._model.objective:
-            return Status.INFEASIBLE if self.point is None else Status.OPTIMAL
         if self.point is None:
-            return Status.STOPPED
-        cost = value_at(self._model.cost, self.point)
-        return Status.OPTIMAL if self._model.level(conclusion) >= cost else Status.STOPPED
+            return Status.STOPPED if conclusion.terms is model.objective else Status.INFEASIBLE
+        is_optimal = model.level(conclusion) >= model.value(self.point)
+        return Status.OPTIMAL if is_optimal else Status.STOPPED
 
-    def certificate(self, deadline: Deadline, in_outline: bool = False) -> str:
-        model = self._model
+    def about(self, other: Model) -> "Result":
+        """Its proof of infeasibility, if any, for the same constraints under another objective."""
+        other.given = self._model.given
+        return Result(other, self._conclusion if self.status is Status.INFEASIBLE else None)
+
+    def certificate(
+        self, deadline: Deadline, witness: Sequence[mpq] | None = None, in_outline: bool = False
+    ) -> Iterator[str]:
+        """Its lines. `witness` is listed as the first solution."""
         conclusion = self._outline if in_outline else self._conclusion
-        return certificate_text(
-            model.statement, model.given, conclusion, self.point, self.ray, deadline
-        )
+        solutions = {}
+        if witness is not None and self.ray is None and list(witness) != self.point:
+            solutions["witness"] = list(witness)
+        if self.point is not None:
+            solutions["best"] = self.point
+        if self.point is not None and self.ray is not None:
+            solutions[RAY_SOLUTION] = [
+                x + rate for x, rate in zip(self.point, self.ray, strict=True)
+            ]
+        return certificate_lines(self._model, conclusion, solutions, deadline)
+
+
+def priced_result(problem: Problem, point: list[mpq] | None, duals: Terms | None) -> Result:
+    """For duals by row, which may leave out the rows that have one term."""
+    model = Model(problem)
+    bound_by_single_terms(model)
+    bound = (
+        None if duals is None else model.priced({model.size + i: y for i, y in duals.items()}, None)
+    )
+    return Result(model, bound, point)
 
 
 def solve_lp(model: Model, deadline: Deadline) -> Result:

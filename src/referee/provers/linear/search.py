@@ -4,26 +4,26 @@ from collections.abc import Callable, Sequence
 from heapq import heappop, heappush
 from itertools import count
 from math import inf
-from typing import Final, assert_never
+from typing import Final, NamedTuple, assert_never
 
 from gmpy2 import mpq
 
 from referee.limits import Deadline, TimeLimit
-from referee.linear.numbers import nearest_integer, short_text
-from referee.linear.point import is_feasible
-from referee.linear.problem import ZERO, Problem, Row, Terms
+from referee.linear.numbers import short_text
+from referee.linear.problem import ZERO, Problem, Terms
+from referee.linear.vipr.convexity import Square, Tangents
 from referee.linear.vipr.sums import value_at
 from referee.provers.linear.branching import Pseudocosts
-from referee.provers.linear.model import Level, Model
+from referee.provers.linear.completion import complete
+from referee.provers.linear.conditions import Conditions
+from referee.provers.linear.model import Goal, Level, Model, common_unit
 from referee.provers.linear.proof import Step, approximate
-from referee.provers.linear.propagation import Propagator, round_sides
-from referee.provers.linear.relaxation import Fractional, Integral, Relaxation
+from referee.provers.linear.propagation import Propagator, bound_by_single_terms, round_sides
+from referee.provers.linear.quadratic import TINY, QuadraticRelaxation
+from referee.provers.linear.relaxation import Endless, Fractional, Integral, Relaxation
 from referee.provers.linear.result import Result, solve_lp
-from referee.provers.linear.simplex import Optimal, Unbounded
+from referee.provers.linear.simplex import Optimal
 from referee.provers.linear.tree import SHALLOW, Node, Tree
-
-Goal = Callable[[mpq | None], Level]
-"""Given the best cost found, if any, the bound that would be enough: -inf if none is needed."""
 
 # The goal counts only after this many nodes, so that easy problems are solved outright.
 _PATIENCE: Final = 300
@@ -34,6 +34,20 @@ _DIVE_NODES: Final = 24
 _REPORT_SECONDS: Final = 0.5
 
 
+class Request(NamedTuple):
+    """Without a `goal`, a search aims at gap 0."""
+
+    goal: Goal | None = None
+    hint: Sequence[mpq] | None = None
+    """A point that is nearly feasible."""
+    duals: Sequence[mpq] | None = None
+    """For the rows, at that point."""
+    progress: Callable[[str], None] | None = None
+    jobs: int = 1
+    may_raise: bool = False
+    """Whether the data are rounded, so that a diagonal may be raised to make the cost convex."""
+
+
 class Search:
     """Costs are those of the model: minimised, and without the constant."""
 
@@ -41,16 +55,21 @@ class Search:
         self,
         problem: Problem,
         deadline: Deadline,
-        goal: Goal | None = None,
-        progress: Callable[[str], None] | None = None,
+        request: Request | None = None,
+        squares: list[Square] | None = None,
     ) -> None:
+        """A quadratic cost needs `squares`."""
         self._problem = problem
         self._deadline = deadline
-        self._goal = goal
-        self._progress = progress
+        self._request = request = request or Request()
+        self._goal = request.goal
+        self._progress = request.progress
         self._patience = Deadline(deadline.remaining() / 8)
         self._next_report = Deadline(_REPORT_SECONDS)
         self._model = Model(problem)
+        if squares is not None:
+            self._model.squares = squares
+            self._model.tangents = Tangents(self._model.statement, squares, deadline)
         self._tree = Tree(self._model, -inf)
         self._pseudocosts = Pseudocosts(self._model)
         self._directions: dict[tuple[tuple[int, mpq], ...], int] = {}
@@ -62,10 +81,10 @@ class Search:
         self._ray: Terms | None = None
         self.nodes = 0
 
-    def run(self, hint: Sequence[mpq] | None = None) -> Result:
-        """Search until the goal or the deadline. `hint` is a point that is nearly feasible."""
-        model, tree = self._model, self._tree
-        if not model.statement.integers:
+    def run(self) -> Result:
+        """Search until the goal or the deadline."""
+        model, tree, hint = self._model, self._tree, self._request.hint
+        if not (model.statement.integers or model.statement.conditions or model.products):
             return solve_lp(model, self._deadline)
         try:
             if hint is not None:
@@ -85,12 +104,11 @@ class Search:
 
     def _search(self) -> None:
         model, tree = self._model, self._tree
-        self._propagator = Propagator(model)
-        conflict = round_sides(model) or self._propagator.run(range(model.size), model.set_bound)
-        if conflict is not None:
-            tree.close(tree.root, conflict)
+        bound_by_single_terms(model)
+        if (proof := self._by_given_duals() or self._presolve()) is not None:
+            tree.close(tree.root, proof)
             return
-        self._relaxation = Relaxation(model, self._deadline)
+        self._relaxation = self._new_relaxation()
         self._strengthen_root()
         self._dive.append(tree.root)
         while tree.root.proof is None and (self.nodes == 0 or self._cutoff() > -inf):
@@ -105,9 +123,38 @@ class Search:
                 self._ask_highs()
             self._report()
 
+    def _by_given_duals(self) -> Step | None:
+        """A QP's own duals may be good enough."""
+        model, duals, cutoff = self._model, self._request.duals, self._cutoff()
+        if duals is None or self._point is None or not model.products or cutoff == self._cost:
+            return None
+        from referee.provers.linear.pricing import repaired_bound
+
+        by_row = {model.size + i: model.sign * y for i, y in enumerate(duals) if y}
+        bound = self._tree.root.bound = repaired_bound(model, by_row, self._point, self._deadline)
+        return bound if bound is not None and model.level(bound) >= cutoff else None
+
+    def _presolve(self) -> Step | None:
+        model = self._model
+        if (conflict := round_sides(model)) is not None:
+            return conflict
+        self._propagator = Propagator(model)
+        if not (model.statement.integers or model.statement.conditions):
+            return None
+        conflict = self._propagator.run(range(model.size), model.set_bound)
+        if conflict is None and model.statement.conditions:
+            Conditions(model).add_switched_rows()
+        return conflict
+
+    def _new_relaxation(self) -> Relaxation:
+        model, deadline = self._model, self._deadline
+        if not model.products:
+            return Relaxation(model, deadline)
+        return QuadraticRelaxation(model, deadline, self._point, self._cutoff(), self._complete)
+
     def _strengthen_root(self) -> None:
         guide = self._relaxation.guide
-        if guide is None:
+        if guide is None or self._model.products or not self._model.statement.integers:
             return
         from referee.provers.linear.cutting import add_cuts
 
@@ -123,6 +170,7 @@ class Search:
             return -inf
         best: Level = inf if self._cost is None else self._cost
         is_patient = self.nodes < _PATIENCE and not self._patience.expired()
+        is_patient &= len(self._model.terms) <= (TINY if self._model.products else inf)
         if self._goal is None or self._ray is not None or is_patient:
             return best
         return min(best, self._goal(self._cost))
@@ -140,11 +188,10 @@ class Search:
         model, cutoff = self._model, self._cutoff()
         if node.bound is not None and model.level(node.bound) >= cutoff:
             return node.bound
-        if node.parent is not None:
-            changed = [node.variable] if node.variable < model.size else []
-            conflict = model.crossing(node.variable)
-            if conflict := conflict or self._propagator.run(changed, self._tree.tighten):
-                return conflict
+        changed = [variable for variable, _ in node.assumed]
+        conflict = next(filter(None, map(model.crossing, changed)), None)
+        if conflict := conflict or self._propagator.run(changed, self._tree.tighten):
+            return conflict
         outcome = self._relaxation.solve(cutoff, node.depth <= SHALLOW)
         match outcome:
             case Step():
@@ -158,7 +205,10 @@ class Search:
                 node.bound = outcome.bound or node.bound
                 self._branch(node, outcome, cutoff)
                 return None
-            case Unbounded():
+            case Endless() if model.statement.conditions:
+                self._follow(node, outcome)
+                return None
+            case Endless():
                 self._seek_any_point(outcome.ray)
                 return self.solve_node(node)
             case unexpected:
@@ -171,19 +221,37 @@ class Search:
         self._model.drop_objective()
         self._relaxation = Relaxation(self._model, self._deadline)
 
+    def _follow(self, node: Node, endless: Endless) -> None:
+        """A ray holds only in some cases of the conditions, so branch until one is kept."""
+        model, (values, ray) = self._model, endless
+        unit = common_unit({j: rate for j, rate in ray.items() if j < model.size})
+        rates = [ray.get(variable, ZERO) / unit for variable in range(len(values))]
+        steps = 1
+        while (broken := self._relaxation.broken(values, -inf)) is None:
+            if all(condition.admits(values, rates) for condition in model.statement.conditions):
+                self._point, self._ray = values[: model.size], ray
+                self._cost = model.value(self._point)
+                return
+            values = [value + steps * rate for value, rate in zip(values, rates, strict=True)]
+            steps *= 16
+        self._branch(node, broken, inf)
+
     def _learn(self, node: Node, estimate: float) -> None:
-        if node.parent is not None:
+        if node.assumption is not None:
             gain = estimate - node.estimate
             self._pseudocosts.observe(node.variable, node.is_up, node.distance, gain)
 
     def _branch(self, node: Node, relaxed: Fractional, cutoff: Level) -> None:
-        guide = self._relaxation.guide
+        if relaxed.choice is not None:
+            self._dive += self._tree.split(relaxed.choice, relaxed.estimate)
+            return
+        guide = self._relaxation.guide if relaxed.estimate > -inf else None
         room = approximate(self._relaxation.threshold(cutoff)) - relaxed.estimate
         variable = self._pseudocosts.choose(relaxed, guide, room)
         value = relaxed.columns[variable]
         size = self._model.size
         repeats = sum(step.variable == variable or step.variable >= size for step in node.path())
-        if repeats >= _REPEATS_BEFORE_LATTICE[guide is not None]:
+        if repeats >= _REPEATS_BEFORE_LATTICE[guide is not None] and not self._model.products:
             variable, value = self._thin_split(node, cutoff) or (variable, value)
         down, up = self._tree.branch(variable, value, relaxed.estimate)
         self._dive += (up, down) if down.distance < up.distance else (down, up)
@@ -211,7 +279,7 @@ class Search:
     def _ask_highs(self) -> None:
         from referee.provers.linear.guide import Guide
 
-        if self._tree.root.proof is not None:
+        if self._tree.root.proof is not None or self._problem.extensions():
             return
         model = Model(self._problem)
         if self._ray is not None:
@@ -221,13 +289,15 @@ class Search:
         if values is not None:
             self._complete([mpq(value) for value in values])
 
-    def _complete(self, values: Sequence[mpq]) -> None:
+    def _complete(self, values: Sequence[mpq]) -> Level:
+        """Gives the new cutoff."""
         point = complete(self._problem, values, self._deadline)
         if point is not None:
             self._offer(point)
+        return self._cutoff()
 
     def _offer(self, point: list[mpq]) -> None:
-        cost = value_at(self._model.cost, point)
+        cost = self._model.value(point)
         if self._cost is None or cost < self._cost:
             self._point, self._cost = point, cost
 
@@ -241,29 +311,3 @@ class Search:
         lowest = min((node.estimate for node in nodes), default=inf)
         bound = sign * lowest + approximate(constant)
         self._progress(f"{self.nodes:,} nodes; best {best}; bound about {bound:.8g}")
-
-
-def complete(problem: Problem, values: Sequence[mpq], deadline: Deadline) -> list[mpq] | None:
-    """The best exactly feasible point that has the integer columns at `values`, rounded."""
-    columns = problem.columns
-    point = [
-        nearest_integer(value) if column.integer else ZERO
-        for column, value in zip(columns, values, strict=True)
-    ]
-    place = {
-        j: k for k, j in enumerate(j for j, column in enumerate(columns) if not column.integer)
-    }
-    if place:
-        rows = []
-        for row in problem.rows:
-            fixed = value_at(row.terms, point)
-            terms = {place[j]: value for j, value in row.terms.items() if j in place}
-            lower, upper = (None if s is None else s - fixed for s in (row.lower, row.upper))
-            rows.append(Row(row.name, terms, lower, upper))
-        rest = Problem([columns[j] for j in place], rows, problem.maximize)
-        found = solve_lp(Model(rest), deadline).point
-        if found is None:
-            return None
-        for j, k in place.items():
-            point[j] = found[k]
-    return point if is_feasible(problem, point, deadline) else None

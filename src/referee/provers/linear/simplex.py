@@ -40,18 +40,44 @@ class Start(NamedTuple):
     suspect: int | None = None
 
 
-class Simplex:
+class Position:
+    """Values of all the model's variables, and how far their bounds let them move."""
+
+    def __init__(self, model: Model, values: list[mpq]) -> None:
+        self._model = model
+        self.values = values
+
+    def advance(self, length: mpq, direction: Terms) -> None:
+        values = self.values
+        if length:
+            for variable, rate in direction.items():
+                values[variable] += length * rate
+
+    def can_move(self, variable: int, upwards: bool) -> bool:
+        step = self._model.upper[variable] if upwards else self._model.lower[variable]
+        return step is None or step.rhs != self.values[variable]
+
+    def first_block(self, direction: Terms, forwards: bool) -> tuple[mpq, int] | None:
+        model = self._model
+        blocks = []
+        for variable, rate in direction.items():
+            step = model.upper[variable] if (rate > ZERO) == forwards else model.lower[variable]
+            if step is not None:
+                blocks.append((abs((step.rhs - self.values[variable]) / rate), variable))
+        return min(blocks, default=None)
+
+
+class Simplex(Position):
     """Solves the model under its present bounds, which must not cross, from the last basis.
 
     `values` has a value for every variable, and is feasible unless the outcome is `Infeasible`.
     """
 
     def __init__(self, model: Model, deadline: Deadline, start: Start | None = None) -> None:
-        self._model = model
+        super().__init__(model, [ZERO] * len(model.terms))
         self._deadline = deadline
         start = start or Start(model.rows)
         self.basis = Basis(model, start.basic, deadline)
-        self.values = [ZERO] * len(model.terms)
         self._at_upper = set(start.at_upper)
         self._suspect = start.suspect
         self._reduced: Terms | None = None
@@ -68,7 +94,7 @@ class Simplex:
             reduced = self.basis.express(self._model.cost)
         self._reduced = None
         self._place_nonbasic(reduced)
-        turned = {v: -d for v, d in reduced.items() if self._can_move(v, d < ZERO)}
+        turned = {v: -d for v, d in reduced.items() if self.can_move(v, d < ZERO)}
         if turned and self._violated(False) is not None:
             if (infeasible := self._dual(reduced | turned)) is not None:
                 return infeasible
@@ -101,16 +127,6 @@ class Simplex:
             for variable, move in self.basis.move(shifts).items():
                 values[variable] += move
 
-    def _advance(self, length: mpq, direction: Terms) -> None:
-        values = self.values
-        if length:
-            for variable, rate in direction.items():
-                values[variable] += length * rate
-
-    def _can_move(self, variable: int, upwards: bool) -> bool:
-        step = self._model.upper[variable] if upwards else self._model.lower[variable]
-        return step is None or step.rhs != self.values[variable]
-
     def _violated(self, lowest_index: bool) -> tuple[int, mpq] | None:
         """A basic variable outside its bounds, and the move that takes it back."""
         lowers, uppers, values = self._model.lower, self._model.upper, self.values
@@ -139,7 +155,7 @@ class Simplex:
             ratios = [
                 (abs(reduced[v] / rate) if v in reduced else ZERO, v)
                 for v, rate in row.items()
-                if self._can_move(v, (rate > ZERO) == rising)
+                if self.can_move(v, (rate > ZERO) == rising)
             ]
             if not ratios:
                 sign = ONE if rising else -ONE
@@ -149,13 +165,13 @@ class Simplex:
                 entering = max((v for r, v in ratios if r == ratio), key=lambda v: abs(row[v]))
             stalls = 0 if ratio else stalls + 1
             direction = self.basis.move({entering: ONE})
-            self._advance(miss / row[entering], direction)
+            self.advance(miss / row[entering], direction)
             self._pivot(entering, leaving, direction, row, reduced)
         return None
 
     def _primal(self, reduced: Terms) -> Unbounded | None:
         stalls = 0
-        while improving := [v for v, d in reduced.items() if self._can_move(v, d < ZERO)]:
+        while improving := [v for v, d in reduced.items() if self.can_move(v, d < ZERO)]:
             self._deadline.check()
             if stalls > _STALLED:
                 entering = min(improving)
@@ -163,25 +179,16 @@ class Simplex:
                 entering = max(improving, key=lambda v: abs(reduced[v]))
             sign = ONE if reduced[entering] < ZERO else -ONE
             direction = self.basis.move({entering: ONE})
-            blocked = self._first_block(direction, sign > ZERO)
+            blocked = self.first_block(direction, sign > ZERO)
             if blocked is None:
                 return Unbounded({v: sign * rate for v, rate in direction.items()})
             length, leaving = blocked
             stalls = 0 if length else stalls + 1
-            self._advance(sign * length, direction)
+            self.advance(sign * length, direction)
             if leaving != entering:
                 row = self.basis.express({leaving: ONE})
                 self._pivot(entering, leaving, direction, row, reduced)
         return None
-
-    def _first_block(self, direction: Terms, forwards: bool) -> tuple[mpq, int] | None:
-        model = self._model
-        blocks = []
-        for variable, rate in direction.items():
-            step = model.upper[variable] if (rate > ZERO) == forwards else model.lower[variable]
-            if step is not None:
-                blocks.append((abs((step.rhs - self.values[variable]) / rate), variable))
-        return min(blocks, default=None)
 
     def _pivot(
         self, entering: int, leaving: int, direction: Terms, row: Terms, reduced: Terms

@@ -5,8 +5,9 @@ from typing import Final
 from gmpy2 import mpq
 
 from referee.linear.vipr.rules import GREATER, LESS
+from referee.provers.linear.conditions import Choice
 from referee.provers.linear.model import Model
-from referee.provers.linear.proof import Step, assumption
+from referee.provers.linear.proof import Step, assumption, either, unsplit
 
 # Nodes down to this depth keep a proven bound, to show how far an unfinished search has come.
 SHALLOW: Final = 7
@@ -16,10 +17,11 @@ class Node:
     """`proof` closes the node, and `bound` is a weaker step that holds until then."""
 
     __slots__ = (
-        "assumption",
+        "assumed",
         "bound",
         "changes",
         "children",
+        "choice",
         "depth",
         "distance",
         "estimate",
@@ -35,12 +37,20 @@ class Node:
         self.variable = -1
         self.distance = 0.0
         """How far the branching moves `variable` from its value in the parent."""
-        self.assumption: Step | None = None
+        self.assumed: list[tuple[int, Step]] = []
+        """The variables that the branching bounds, and those bounds."""
+        self.choice: Choice | None = None
+        """Where the children are the cases of a condition."""
         self.changes: list[tuple[int, int, Step | None, Step]] = []
         """The variable, the sense, and the old and the new bound."""
         self.children: tuple[Node, ...] = ()
         self.proof: Step | None = None
         self.bound: Step | None = None if parent is None else parent.bound
+
+    @property
+    def assumption(self) -> Step | None:
+        """Where the branching is on an integer."""
+        return None if self.variable < 0 else self.assumed[0][1]
 
     @property
     def is_up(self) -> bool:
@@ -75,8 +85,8 @@ class Tree:
             for variable, sense, _, new in ancestor.changes:
                 self._model.set_bound(variable, sense, new)
         self.current = node
-        if node.assumption is not None:
-            self.tighten(node.variable, node.assumption.sense, node.assumption)
+        for variable, step in node.assumed:
+            self.tighten(variable, step.sense, step)
         return True
 
     def tighten(self, variable: int, sense: int, step: Step) -> None:
@@ -91,9 +101,23 @@ class Tree:
         for child, sense, side in ((down, LESS, floor), (up, GREATER, floor + 1)):
             child.variable = variable
             child.distance = float(abs(side - value))
-            child.assumption = assumption(self._model.terms[variable], sense, side, child.depth)
+            step = assumption(self._model.terms[variable], sense, side, child.depth)
+            child.assumed = [(variable, step)]
         node.children = (down, up)
         return down, up
+
+    def split(self, choice: Choice, estimate: float) -> tuple[Node, Node]:
+        """Split the current node into the cases of a condition."""
+        node, model = self.current, self._model
+        first, second = node.children = Node(node, estimate), Node(node, estimate)
+        node.choice = choice
+        for child, case in zip(node.children, choice.cases, strict=True):
+            child.assumed = [
+                (variable, assumption(model.terms[variable], sense, side, child.depth))
+                for variable, sense, side in case
+                if model.is_tighter(variable, sense, side)
+            ]
+        return first, second
 
     def close(self, node: Node, proof: Step) -> None:
         """A proof that does not rest on a node's own branching closes its sibling too."""
@@ -113,15 +137,21 @@ class Tree:
 
     def _joined(self, node: Node, proofs: list[Step | None]) -> Step | None:
         branches = [
-            (proof, child.assumption)
+            (proof, [step for _, step in child.assumed])
             for proof, child in zip(proofs, node.children, strict=True)
-            if proof is not None and child.assumption is not None
+            if proof is not None
         ]
-        return self._model.join(*branches) if len(branches) == 2 else None
+        if len(branches) < 2:
+            return None
+        (first, down), (second, up) = branches
+        weaker = min(first, second, key=self._model.level)
+        if node.choice is None:
+            return unsplit(weaker, (first, down[0]), (second, up[0]))
+        return either(weaker, node.choice.number, node.choice.place, branches, node.depth + 1)
 
     def bound_so_far(self, node: Node) -> Step | None:
         """A short proof of a bound for an unfinished subtree."""
-        if node.proof is not None and node.proof.rule != "uns":
+        if node.proof is not None and node.proof.rule not in ("uns", "or"):
             return node.proof
         if node.depth == SHALLOW or not node.children:
             return node.bound

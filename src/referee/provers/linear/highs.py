@@ -1,0 +1,63 @@
+"""Setting up HiGHS, and running it within a deadline."""
+
+from typing import Any, Final
+
+import highspy
+import numpy as np
+
+from referee.limits import Deadline
+from referee.provers.linear.system import Floats, Indices
+
+STATUS: Final = highspy.HighsModelStatus
+TIGHTEST_TOLERANCE: Final = 1e-10
+
+
+def quiet_highs() -> Any:
+    # highspy's type stubs leave out methods that it has, such as `getDualRay`.
+    highs_class: Any = highspy.Highs
+    highs = highs_class()
+    highs.setOptionValue("output_flag", False)
+    return highs
+
+
+def loaded(
+    costs: Floats, low: Floats, high: Floats, rows: Indices, columns: Indices, entries: Floats
+) -> Any:
+    """An LP from its entries, in any order. `low` and `high` list the columns, then the rows."""
+    highs, size = quiet_highs(), len(costs)
+    none = np.zeros(0, dtype=np.int32)
+    highs.addCols(size, costs, low[:size], high[:size], 0, none, none, np.zeros(0))
+    order = np.argsort(rows, kind="stable")
+    starts = np.searchsorted(rows[order], np.arange(len(low) - size)).astype(np.int32)
+    indices = columns[order].astype(np.int32)
+    highs.addRows(
+        len(starts), low[size:], high[size:], len(entries), starts, indices, entries[order]
+    )
+    return highs
+
+
+def start_from(highs: Any, places: Indices) -> None:
+    """Each column, then each row, is at its lower limit (-1), its upper one (1), or basic (0).
+
+    HiGHS trims and fills this up to a regular basis.
+    """
+    kinds = highspy.HighsBasisStatus
+    by_place = (kinds.kBasic, kinds.kUpper, kinds.kLower)
+    statuses = [by_place[place] for place in places.tolist()]
+    basis = highspy.HighsBasis()
+    size = highs.getNumCol()
+    basis.col_status, basis.row_status, basis.alien = statuses[:size], statuses[size:], True
+    highs.setBasis(basis)
+
+
+def run(highs: Any, deadline: Deadline) -> highspy.HighsModelStatus:
+    deadline.check()
+    highs.setOptionValue("time_limit", highs.getRunTime() + deadline.remaining())
+    highs.run()
+    status: highspy.HighsModelStatus = highs.getModelStatus()
+    return status
+
+
+def tighten_tolerances(highs: Any, tolerance: float = TIGHTEST_TOLERANCE) -> None:
+    for kind in ("primal", "dual"):
+        highs.setOptionValue(f"{kind}_feasibility_tolerance", tolerance)

@@ -1,0 +1,117 @@
+"""Chooses the search for a problem by its objective: linear, convex, or neither."""
+
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from math import inf
+from typing import Final
+
+from gmpy2 import mpq
+
+from referee.limits import Deadline, TimeLimit
+from referee.linear.problem import ONE, ZERO, Problem, Terms
+from referee.linear.vipr.convexity import box_of
+from referee.linear.vipr.statement import statement_of
+from referee.linear.vipr.sums import form_at, value_at
+from referee.provers.linear.completion import complete
+from referee.provers.linear.model import Model
+from referee.provers.linear.result import Result
+from referee.provers.linear.search import Request, Search
+from referee.provers.linear.squares import NotConvex, sum_of_squares
+
+# Within bounds of this size, a diagonal that falls a little short costs the bound next to nothing.
+_MODEST: Final = 10**4
+_RANDOM_STARTS: Final = 8
+_STEPS: Final = 12
+
+
+def search(problem: Problem, deadline: Deadline, request: Request) -> Result:
+    """It may change `problem`."""
+    if not any(problem.products.values()):
+        return Search(problem, deadline, request).run()
+    sign = -1 if problem.maximize else 1
+    statement = statement_of(problem)
+    lower, upper = box_of(statement)
+
+    def may_fall_short(j: int) -> bool:
+        return request.goal is not None and (request.may_raise or (j in lower and j in upper))
+
+    convex = {pair: sign * value for pair, value in statement.products.items()}
+    try:
+        squares, raised = sum_of_squares(convex, may_fall_short, deadline)
+    except NotConvex as failure:
+        result = _local_search(problem, deadline, request)
+        result.concave = [failure.direction.get(j, ZERO) for j in range(len(problem.columns))]
+        return result
+    for j, amount in raised.items():
+        if request.may_raise and not (j in lower and j in upper and upper[j] - lower[j] < _MODEST):
+            problem.products[j, j] += sign * amount
+    return Search(problem, deadline, request, squares).run()
+
+
+def _local_search(problem: Problem, deadline: Deadline, request: Request) -> Result:
+    """Good points, by following gradients from a few starts; or the proof that there is none."""
+    model = Model(problem)
+    best = None if request.hint is None else complete(problem, request.hint, deadline)
+    if best is None:
+        wanted = Request(lambda cost: inf if cost is None else -inf)
+        found = Search(_with_cost(problem, model.cost), deadline, wanted).run()
+        if found.point is None:
+            return found.about(model)
+        best = found.point
+    with suppress(TimeLimit):
+        for point in _descents(problem, model, best, deadline):
+            best = min(best, point, key=model.value)
+            if request.goal is None or request.goal(model.value(best)) == -inf:
+                break
+    return Result(model, None, best)
+
+
+def _descents(
+    problem: Problem, model: Model, start: list[mpq], deadline: Deadline
+) -> Iterator[list[mpq]]:
+    yield start
+    rng = random.Random(0)
+    for attempt in range(_RANDOM_STARTS + 1):
+        point = start
+        for step in range(_STEPS):
+            slopes = model.gradient(point)
+            is_jump = attempt and not step
+            if is_jump:
+                slopes = {j: mpq(rng.randint(-99, 99)) for j in range(model.size)}
+            target = _farthest(problem, model, slopes, deadline)
+            if target is None:
+                break
+            if not is_jump and not problem.has_integers() and not model.statement.conditions:
+                target = _best_between(model, point, target)
+            if not is_jump and model.value(target) >= model.value(point):
+                break
+            yield (point := target)
+
+
+def _with_cost(problem: Problem, cost: Terms) -> Problem:
+    linear = problem.copy()
+    linear.products = {}
+    for j, column in enumerate(linear.columns):
+        column.cost = cost.get(j, ZERO) * (-1 if problem.maximize else 1)
+    return linear
+
+
+def _farthest(problem: Problem, model: Model, cost: Terms, deadline: Deadline) -> list[mpq] | None:
+    """The best point by a linear cost or, where there is none, the best of some along a ray."""
+    result = Search(_with_cost(problem, cost), Deadline(deadline.remaining() / 4)).run()
+    if result.point is None or result.ray is None:
+        return result.point
+    pairs = list(zip(result.point, result.ray, strict=True))
+    return min(
+        ([x + 10**power * rate for x, rate in pairs] for power in range(10)), key=model.value
+    )
+
+
+def _best_between(model: Model, start: Sequence[mpq], end: Sequence[mpq]) -> list[mpq]:
+    way = [b - a for a, b in zip(start, end, strict=True)]
+    slope = value_at(model.gradient(list(start)), way)
+    bend = model.sign * form_at(model.products, way)
+    # A short share keeps the digits from doubling at each step.
+    share = mpq(float(max(min(-slope / (2 * bend), ONE), ZERO))) if bend > ZERO else ONE
+    return [a + share * rate for a, rate in zip(start, way, strict=True)]
