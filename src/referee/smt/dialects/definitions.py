@@ -20,6 +20,7 @@ _TABLE: Final = 1
 _ALIAS: Final = 2
 _GROUPED: Final = 3
 _VALUE: Final = 4
+_PYTHON: Final = 5
 
 
 class _Definition:
@@ -105,6 +106,8 @@ class ModelReader:
             return _Definition(function, _TABLE, tokens.position())
         if keyword == "=":
             return self._equation(tokens.symbol(), symbol)
+        if keyword == "z3-python":
+            return self._python_entry(tokens.symbol(), symbol)
         if keyword not in ("declare-fun", "declare-const"):
             raise Malformed(f"expected a definition in the model but found {brief(keyword)}")
         name = tokens.symbol()
@@ -166,6 +169,14 @@ class ModelReader:
         function = yices.with_parameters(name, symbol.domain, symbol.result)
         form = _ALIAS if symbol.domain else _VALUE
         return _Definition(function, form, self.reader.tokens.position())
+
+    def _python_entry(self, name: str, symbol: Function | None) -> _Definition | None:
+        from referee.smt.dialects.z3_python import header
+
+        function = header(name, symbol)
+        if function is None:
+            return self._equation(name, None)
+        return _Definition(function, _PYTHON, self.reader.tokens.position())
 
     def _declared(self, name: str) -> list[Function]:
         ops = self.reader.problem.ranked(name)
@@ -250,6 +261,10 @@ class ModelReader:
             name = reader.tokens.symbol()
             table = reader.helper(name) or reader.operator(name)
             body = coerce(table.make(list(function.variables)), function.result, role)
+        elif definition.form == _PYTHON:
+            from referee.smt.dialects import z3_python
+
+            body = z3_python.body(reader, function)
         elif definition.form == _VALUE:
             body = reader.value(function.result, role)
         else:

@@ -31,7 +31,7 @@ def table_header(reader: ValueReader) -> Function:
 def table_body(reader: ValueReader, function: Function) -> Term:
     tokens = reader.tokens
     role = f"a value of {function.name}"
-    rows: list[tuple[Term, Term]] = []
+    rows: list[tuple[list[Term], Term]] = []
     # Without a default, the results that the table lacks are open.
     body = Function(function.name, function.domain, function.result).make(list(function.variables))
     while tokens.peek() != ")":
@@ -43,15 +43,19 @@ def table_body(reader: ValueReader, function: Function) -> Term:
             tokens.expect("(")
             if tokens.symbol() != function.name:
                 raise Malformed(f"expected a value of {function.name}")
-            tests = [
-                EQUALS.make([parameter, reader.value(parameter.sort, role)])
-                for parameter in function.variables
-            ]
+            keys = [reader.value(sort, role) for sort in function.domain]
             tokens.expect(")")
-            rows.append((AND.make(tests), reader.value(function.result, role)))
+            rows.append((keys, reader.value(function.result, role)))
         else:
             raise Malformed(f"expected = or default but found {brief(keyword)}")
         tokens.expect(")")
-    for condition, result in reversed(rows):
-        body = ITE.make([condition, result, body])
+    return table(function, rows, body)
+
+
+def table(function: Function, rows: list[tuple[list[Term], Term]], default: Term) -> Term:
+    """The body of a function with these arguments and results."""
+    body = default
+    for keys, result in reversed(rows):
+        tests = [EQUALS.make([function.variables[i], keys[i]]) for i in range(len(keys))]
+        body = ITE.make([AND.make(tests), result, body])
     return body
