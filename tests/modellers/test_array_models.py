@@ -12,6 +12,7 @@ from tests.modellers.workshop import assert_refused, point_reason, reason, tool
 BROKEN = "violated-constraint"
 
 
+@pytest.mark.filterwarnings("ignore:Variable .x. has absent slots")
 @pytest.mark.parametrize("frozen", [False, True])
 def test_linopy_masks_and_coordinates(frozen):
     linopy, pd, xr = tool("linopy"), tool("pandas"), tool("xarray")

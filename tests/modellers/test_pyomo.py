@@ -44,6 +44,7 @@ def test_fixed_deactivated_and_nested_parts(pyo, model):
         ("site.inner.range", 2, 11)
     ]
     assert referee.solve(model).objective == 12.5
+    workshop.pyomo(True, 1, 400)  # Pyomo marks the values of every other model as stale.
     assert referee.check(model).require().answer == ""
     assert reason(model, claim="optimal") is None
     assert point_reason(model, {"x": {"Oslo": 1}, "unused": 7}) is None

@@ -46,9 +46,9 @@ def test_gurobi_general_constraints():
     plan = {x: -2, top: 1, size: 2, y: 3}
     assert point_reason(model, plan) is None
     assert [point_reason(model, plan | {v: 4}) for v in (top, size, y)] == [BROKEN] * 3
-    model.addGenConstrExp(x, y, "growth")
+    model.addGenConstrNorm(y, [x, top], 0, "count")
     model.update()
-    assert_refused(model, "growth|nonlinear")
+    assert_refused(model, "general constraint count")
 
 
 def test_gurobi_is_left_as_it_was():

@@ -13,14 +13,18 @@ __all__ = ["Solution", "solve", "solve_source"]
 
 
 def solve(
-    problem: object, *, time_limit: float | None = None, limits: Limits = DEFAULT_LIMITS
+    problem: object,
+    *,
+    time_limit: float | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    jobs: int = 1,
 ) -> Solution:
     """Solve a problem exactly, or raise `Undecided` with what was proved so far.
 
     `problem` is the path of an MPS, LP or SMT-LIB file, or any model that `check` takes.
     Without `time_limit`, the search gets 10 seconds. Unreadable input raises `InputError`.
     """
-    options = Options(limits=limits, deadline=Deadline(time_limit))
+    options = Options(limits=limits, deadline=Deadline(time_limit), jobs=jobs)
     try:
         if isinstance(problem, str | os.PathLike):
             return solve_source(Source.of(problem, limits, options.deadline), options)

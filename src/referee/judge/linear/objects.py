@@ -57,7 +57,8 @@ def problem_of(model: object) -> Problem:
     """The problem alone, whatever the state of the answer that the model holds."""
     if isinstance(model, Problem):
         return model
-    return _without_huge_limits(read_held(model, answer=())[0].problem)
+    draft, _ = read_held(model, answer=())
+    return _without_huge_limits(draft.problem)
 
 
 def _opened(given: object, options: Options) -> object:

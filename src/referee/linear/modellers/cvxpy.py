@@ -7,7 +7,7 @@ from typing import Any, Final
 from referee.linear.answer import Answer, Status
 from referee.linear.modellers.cvxpy_atoms import Expander, flat
 from referee.linear.modellers.draft import Draft, indexed, make_binary, refusal
-from referee.linear.modellers.values import held_answer
+from referee.linear.modellers.values import gap_with_constant, held_answer
 from referee.linear.problem import ZERO
 
 # Any other status claims nothing.
@@ -82,13 +82,14 @@ def read_answer(model: Any, result: None, draft: Draft) -> Answer | None:
     status = _STATUSES.get(model.status, Status.UNKNOWN)
     values = [x for variable in model.variables() for x in flat(variable.value, variable.shape)]
     stats = getattr(model.solver_stats, "extra_stats", None)
+    gap = _gap(stats) if draft.problem.has_integers() else None
     return held_answer(
         draft.problem,
         status,
         model.status,
         values,
         objective=model.value,
-        gap=_gap(stats) if draft.problem.has_integers() else None,
+        gap=gap_with_constant(gap, model.value, draft.problem),
         duals=None if draft.problem.additions else _duals(model),
     )
 

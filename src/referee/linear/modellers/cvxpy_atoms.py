@@ -8,6 +8,7 @@ from bisect import bisect
 from collections.abc import Iterable
 from itertools import pairwise
 from math import inf
+from operator import is_
 from typing import Any, Final, NamedTuple
 
 from gmpy2 import mpq
@@ -80,7 +81,7 @@ class Expander:
         from cvxpy import Constant, Variable
         from cvxpy.atoms.affine.affine_atom import AffAtom
 
-        if isinstance(expression, Variable):
+        if isinstance(expression, Variable | Constant) and not expression.is_complex():
             return expression
         if expression.is_complex():
             raise refusal(f"complex numbers in {name}")
@@ -90,7 +91,9 @@ class Expander:
             return Constant(expression.value)
         kind = type(expression).__name__
         if isinstance(expression, AffAtom) and kind != "cumsum":
-            rebuilt = expression.copy([self._affine(each, name) for each in expression.args])
+            arguments = [self._affine(each, name) for each in expression.args]
+            is_same = all(map(is_, arguments, expression.args))
+            rebuilt = expression if is_same else expression.copy(arguments)
             if not rebuilt.is_affine():
                 raise refusal(f"a product of variables in {name}")
             return rebuilt

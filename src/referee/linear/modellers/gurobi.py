@@ -34,6 +34,7 @@ _LISTS: Final = {
     "_nlconstrs": "NumNLConstrs",
 }
 _HUGE: Final = 1e20
+_AS_UPDATED: Final = "Gurobi shows the model as of its last update() or optimize()"
 
 
 def read_model(model: Any) -> Draft:
@@ -52,9 +53,11 @@ def read_model(model: Any) -> Draft:
         body = _sum(model.getRow(row))
         if row.index in ranges:
             pairs = [(v, a) for v, a in body.pairs if v.index not in slacks]
-            width = ranges[row.index].UB
-            lower = None if width >= _HUGE else row.RHS - width
-            draft.add_row(row.ConstrName, Sum(pairs), lower, row.RHS)
+            # The width is a difference of floats, so its last digits are noise.
+            name, width = row.ConstrName, ranges[row.index].UB
+            upper = draft.number(row.RHS, name)
+            lower = None if width >= _HUGE else upper - draft.number(f"{width:.15g}", name)
+            draft.add_row(name, Sum(pairs), lower, upper)
         else:
             draft.add_comparison(row.ConstrName, body, row.Sense, row.RHS)
     for row in model.getQConstrs():
@@ -65,8 +68,7 @@ def read_model(model: Any) -> Draft:
     _read_objective(model, draft)
     for k, constraint in enumerate(model.getGenConstrs()):
         _read_general(model, constraint, constraint.GenConstrName or f"GC{k}", draft)
-    if model.Status == _LOADED:
-        draft.problem.warnings.append("Gurobi shows the model as of its last update()")
+    draft.problem.warnings.append(_AS_UPDATED)
     return draft
 
 
@@ -158,8 +160,8 @@ def _read_general(model: Any, constraint: Any, name: str, draft: Draft) -> None:
         x, y, *axes = model.getGenConstrPWL(constraint)
         corners = _corners(zip(*axes, strict=True), name, draft)
         general.add_curve(problem, name, places(x)[0], places(y)[0], corners)
-    elif kind == GRB.GENCONSTR_NORM and (norm := model.getGenConstrNorm(constraint))[2] >= 2:
-        order = "2" if norm[2] == 2 else "inf"
+    elif kind == GRB.GENCONSTR_NORM and (norm := model.getGenConstrNorm(constraint))[2] > 0:
+        order = "inf" if norm[2] >= _HUGE else f"{norm[2]:g}"
         general.add_norm(problem, name, places(norm[0])[0], places(*norm[1]), order)
     else:
         raise refusal(f"the general constraint {name}")
@@ -174,21 +176,23 @@ def read_answer(model: Any, result: None, draft: Draft) -> Answer | None:
 
     if model.Status == _LOADED:
         return None
+    # That is the very model which this answer is about.
+    draft.problem.warnings.remove(_AS_UPDATED)
     status = _STATUSES.get(model.Status, Status.STOPPED)
     words = (word for word in dir(GRB.Status) if getattr(GRB.Status, word) == model.Status)
     text = next(words, f"status {model.Status}")
     if not model.SolCount:
         return Answer(status, status_text=text)
     is_single = not model.IsMultiObj
-    is_mip = is_single and model.IsMIP
-    is_priced = is_single and status is Status.OPTIMAL and draft.problem.is_plain_lp()
+    is_priced = is_single and draft.problem.is_plain_lp() and status is Status.OPTIMAL
+    # An attribute that this kind of solve did not set raises AttributeError.
     return held_answer(
         draft.problem,
         status,
         text,
         model.getAttr("X", draft.variables),
         objective=model.ObjVal if is_single else None,
-        gap=model.MIPGap if is_mip else None,
-        bound=model.ObjBound if is_mip else None,
-        duals=model.getAttr("Pi", model.getConstrs()) if is_priced and not is_mip else None,
+        gap=getattr(model, "MIPGap", None) if is_single else None,
+        bound=getattr(model, "ObjBound", None) if is_single else None,
+        duals=[getattr(row, "Pi", None) for row in model.getConstrs()] if is_priced else None,
     )._replace(solver="gurobi")

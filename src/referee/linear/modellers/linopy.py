@@ -79,10 +79,10 @@ def _read_variable(name: str, variable: Any, draft: Draft) -> None:
 
 
 def _read_constraint(name: str, constraint: Any, draft: Draft) -> None:
-    labels = constraint.labels
-    arrays = [constraint.vars, constraint.coeffs, constraint.sign, constraint.rhs]
+    data = constraint.data
+    labels, arrays = data.labels, [data.vars, data.coeffs, data.sign, data.rhs]
     if getattr(constraint, "is_indicator", False):
-        arrays += [constraint.data.binary_var, constraint.data.binary_val]
+        arrays += [data.binary_var, data.binary_val]
     for text, cell in zip(_names(name, labels), _cells(labels, *arrays), strict=True):
         _, variables, coefficients, sense, side, *switch = cell
         terms = zip(variables, coefficients, strict=True)

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from referee.linear.answer import Answer, Printed, Vector
-from referee.linear.answers.sheet import Names
+from referee.linear.answers.implied import fill_implied
+from referee.linear.answers.names import Names
 from referee.linear.general import completed
 from referee.linear.matrices import as_list
 from referee.linear.modellers.draft import Draft, indexed
-from referee.linear.modellers.values import printed
+from referee.linear.modellers.values import is_fixed, printed
 from referee.linear.numbers import quoted
 from referee.linear.problem import ZERO, Problem
 from referee.verdict import UsageError
@@ -28,8 +29,9 @@ def read_values(problem: Problem, given: Any, draft: Draft | None = None) -> Ans
         values = [
             _value(x, column.name) for x, column in zip(listed, problem.columns, strict=False)
         ]
+    fill_implied(problem, values)
     for j, column in enumerate(problem.columns[:count]):
-        if values[j] is None and column.lower is not None and column.lower == column.upper:
+        if values[j] is None and is_fixed(column):
             values[j] = Printed(column.lower)
         if values[j] is None and draft is not None and j in draft.generated:
             raise UsageError(f"the answer needs {column.name} too, which the tool added")
@@ -50,11 +52,11 @@ def _by_name(problem: Problem, given: Any, draft: Draft | None) -> list[Printed 
     values: list[Printed | None] = [None] * len(names.names)
     for key, entry in given.items():
         for name, value in _leaves(_name_of(key, problem, draft), (), entry):
-            j = names.find(name)
-            if j is None and draft is not None and name in draft.ignored:
+            if draft is not None and name in draft.ignored:
                 continue
+            j = names.find(name)
             if j is None:
-                raise UsageError(f"the problem has no column {quoted(name)}{_hint(name, names)}")
+                raise UsageError(f"the problem has no column {quoted(name)}: {_hint(name, names)}")
             if values[j] is not None:
                 raise UsageError(f"column {quoted(name)} is given twice")
             values[j] = _value(value, name)
@@ -64,9 +66,7 @@ def _by_name(problem: Problem, given: Any, draft: Draft | None) -> list[Printed 
 def _name_of(key: Any, problem: Problem, draft: Draft | None) -> str:
     """A key is a name, or a variable of the tool."""
     name = getattr(key, "VarName", getattr(key, "name", key))
-    if name is key or draft is None:
-        return str(name() if callable(name) else name)
-    j = draft.find(key)
+    j = None if name is key or draft is None else draft.find(key)
     return str(name() if callable(name) else name) if j is None else problem.columns[j].name
 
 
@@ -94,4 +94,4 @@ def _hint(name: str, names: Names) -> str:
     from difflib import get_close_matches
 
     close = get_close_matches(name, names.names[:10_000], 1)
-    return f": did you mean {quoted(close[0])}?" if close else ""
+    return f"did you mean {quoted(close[0])}?" if close else names.why_unknown(name)

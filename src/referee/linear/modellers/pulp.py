@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from referee.linear.answer import Answer, Status
 from referee.linear.modellers.draft import Draft, Sum
-from referee.linear.modellers.values import digits_of, held_answer
+from referee.linear.modellers.values import digits_of, gap_with_constant, held_answer
 from referee.verdict import UsageError
 
 _STATUSES: Final = {
@@ -54,13 +54,18 @@ def read_answer(model: Any, result: None, draft: Draft) -> Answer | None:
     if status is Status.OPTIMAL and model.sol_status == _MERELY_FEASIBLE:
         status, text = Status.STOPPED, "Solution Found"
     values = [variable.varValue for variable in draft.variables]
+    value = None if model.objective is None else model.objective.value()
+    # PuLP keeps only the gap that was allowed, and its solvers keep it in two ways.
+    gap = getattr(model.solver, "optionsDict", {}).get(
+        "gapRel", getattr(model.solver, "gapRel", None)
+    )
     return held_answer(
         draft.problem,
         status,
         text,
         values,
-        objective=None if model.objective is None else model.objective.value(),
-        gap=getattr(model.solver, "optionsDict", {}).get("gapRel"),
+        objective=value,
+        gap=gap_with_constant(gap, value, draft.problem),
         # In a maximum, the signs depend on the solver that PuLP called.
         duals=None if draft.problem.maximize else [each.pi for each in _constraints(model)],
         digits=digits_of(values),

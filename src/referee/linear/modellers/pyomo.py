@@ -100,26 +100,17 @@ def _add_variable(variable: Any, draft: Draft) -> None:
 def read_answer(model: Any, result: Any, draft: Draft) -> Answer | None:
     """The model holds the point and the prices, but only the results hold a status."""
     values = [variable.value for variable in draft.variables]
-    free = [variable for variable in draft.variables if not variable.fixed]
-    # A value that no solve has set is stale, and one that the user set since is not.
-    has_point = not free or any(v.value is not None and not v.stale for v in free)
-    if result is None:
-        if not has_point or None in values:
-            return None
-        status, text, gap = None, "", None
-    else:
-        status, text, gap = _ending(result, draft.problem.maximize)
-        if status is Status.OPTIMAL and all(v.value is None for v in free) and free:
-            raise UsageError("the results have not been loaded into the Pyomo model")
-        has_point = has_point or status is Status.OPTIMAL
+    free = [variable.value for variable in draft.variables if not variable.fixed]
+    if result is None and None in free:
+        return None
+    status, text, gap = (
+        (None, "", None) if result is None else _ending(result, draft.problem.maximize)
+    )
+    if status is Status.OPTIMAL and set(free) == {None}:
+        raise UsageError("the results have not been loaded into the Pyomo model")
+    duals = _duals(model, draft)
     return held_answer(
-        draft.problem,
-        status,
-        text,
-        values if has_point else None,
-        gap=gap,
-        duals=_duals(model, draft),
-        digits=digits_of(variable.value for variable in free),
+        draft.problem, status, text, values, gap=gap, duals=duals, digits=digits_of(free)
     )
 
 

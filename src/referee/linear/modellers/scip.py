@@ -25,7 +25,8 @@ _TERM: Final = re.compile(rf"(?:^|[+-])(?:{_NUMBER}\*)?(?:{_VARIABLES})(?:\*{_NU
 
 
 def read_model(model: Any) -> Draft:
-    if plugins := _plugins(model) - _plugins(type(model)()):
+    plain = next(cls for cls in type(model).__mro__ if cls.__module__.startswith("pyscipopt."))
+    if plugins := _plugins(model) - _plugins(plain()):
         raise refusal(f"the plug-in {min(plugins)}, which may add rows or columns")
     draft = Draft(methodcaller("ptr"), infinity=model.infinity())
     constraints = model.getConss(transformed=False)
@@ -33,13 +34,14 @@ def read_model(model: Any) -> Draft:
     # SCIP stores an indicator as a linear row with a slack, which the switch sets to zero.
     slacks = {model.getSlackVarIndicator(each).ptr() for each in indicators}
     inner = {model.getLinearConsIndicator(each).ptr() for each in indicators}
-    for v in sorted(model.getVars(transformed=False), key=methodcaller("getIndex")):
-        if v.ptr() in slacks and not v.getObj():
+    variables = sorted(model.getVars(transformed=False), key=methodcaller("getIndex"))
+    for v in variables:
+        if v.ptr() in slacks:
             draft.ignored.add(v.name)
         else:
             is_integer = v.vtype() in ("BINARY", "INTEGER")
             draft.add_column(v, v.name, v.getLbOriginal(), v.getUbOriginal(), is_integer)
-    costs = [(variable, variable.getObj()) for variable in draft.variables]
+    costs = [(variable, variable.getObj()) for variable in variables if variable.getObj()]
     draft.set_objective(Sum(costs, model.getObjoffset()), model.getObjectiveSense() == "maximize")
     if any(each.isNonlinear() for each in constraints):
         _require_quadratic(model, constraints)

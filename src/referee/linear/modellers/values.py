@@ -11,7 +11,7 @@ from referee.linear.answer import Answer, Printed, Status, Vector
 from referee.linear.general import completed
 from referee.linear.matrices import number
 from referee.linear.numbers import magnitude, scaled
-from referee.linear.problem import ZERO, Column, Problem
+from referee.linear.problem import ONE, ZERO, Column, Problem
 from referee.verdict import UsageError
 
 FLOAT_DIGITS: Final = 15
@@ -55,7 +55,8 @@ def held_answer(
     answer = Answer(status, status_text=text)
     if values is None or status not in _WITH_POINT:
         return answer
-    if status is Status.STOPPED and not any(map(_is_number, values)):
+    free = (v for v, c in zip(values, problem.columns, strict=False) if not is_fixed(c))
+    if status is Status.STOPPED and not any(map(_is_number, free)):
         return answer
     point = vector(_filled(problem, values), problem.own_columns(), digits)
     answer = answer._replace(point=completed(problem, point), digits=digits)
@@ -82,8 +83,20 @@ def gap_between(value: Any, bound: Any, maximize: bool) -> mpq | None:
     return distance / abs(reached) if distance >= 0 else None
 
 
+def gap_with_constant(gap: Any, value: Any, problem: Problem) -> Any:
+    """A tool may keep the objective's constant from the solver, whose gap is then of the rest."""
+    if not (_is_number(gap) and _is_number(value) and value):
+        return gap
+    whole = number(value, "the objective")
+    return number(gap, "the gap") * max(ONE, abs((whole - problem.constant) / whole))
+
+
 def _is_number(value: Any) -> bool:
     return value is not None and isfinite(value)
+
+
+def is_fixed(column: Column) -> bool:
+    return column.lower is not None and column.lower == column.upper
 
 
 def _filled(problem: Problem, values: Sequence[Any]) -> Sequence[Any]:
