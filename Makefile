@@ -37,8 +37,7 @@ test-lowest:
 	$(PYTHON) -m venv --clear $(LOWEST)
 	$(PYTHON) .ci/lowest.py > $(LOWEST)/constraints.txt
 	$(LOWEST)/bin/python -m pip install --quiet --disable-pip-version-check --no-compile \
-		--constraint $(LOWEST)/constraints.txt --editable '.[cluster,crosscheck,web]' \
-		playwright pytest scipy z3-solver
+		--constraint $(LOWEST)/constraints.txt --editable '.[all]' playwright pytest scipy
 	$(LOWEST)/bin/python -m pytest -q $(QUICK)
 
 $(BIN)/python:

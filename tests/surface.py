@@ -87,7 +87,8 @@ def flags(command):
 def key_paths(data, path=""):
     if isinstance(data, list):
         return {found for item in data for found in key_paths(item, f"{path}[]")}
-    if not isinstance(data, dict):
+    # Which rules a proof uses is data, though they are keys.
+    if not isinstance(data, dict) or path.endswith(".rules"):
         return {f"{path} {type(data).__name__}"}
     return {found for key, value in data.items() for found in key_paths(value, f"{path}.{key}")}
 

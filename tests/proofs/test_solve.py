@@ -85,10 +85,22 @@ def test_an_infeasible_lp_names_only_the_rows_that_conflict():
     assert solve(problem_of(text)).conflict == ("low", "high")
 
 
-def test_extensions_have_no_proofs():
-    with pytest.raises(referee.Undecided) as caught:
-        solve(problem_of(lp("r: x + y >= 1", "SOS\n s: S1:: x:1 y:2")))
-    assert caught.value.reason == "unsupported"
+def test_a_conflict_in_the_last_digit_is_called_rounding():
+    rows = "a: x = 0.30000000000000004\n b: y = 0.1\n sum: x + y = 0.4"
+    solution = solve(problem_of(lp(rows)))
+    assert solution.status == "infeasible"
+    assert "only in the rounding of the data" in str(solution)
+    explanation = referee.explain(problem_of(lp(rows)))
+    assert explanation.status == "optimal"
+    assert "only in the rounding of the data" in str(explanation)
+    assert "rounding" not in str(solve(problem_of(lp(rows.replace("0.4", "0.5")))))
+
+
+def test_a_set_and_a_convex_objective_are_solved_without_prices():
+    chosen = solve(problem_of(lp("r: x + y >= 1\n s: x - y <= 0.5", "SOS\n s: S1:: x:1 y:2")))
+    assert (chosen.values, chosen.prices) == ({"x": 0, "y": 1}, {})
+    curved = solve(problem_of(lp("r: x + y >= 3", objective="[ 2 x ^ 2 + 4 y ^ 2 ] / 2")))
+    assert (curved.objective, curved.values, curved.prices) == (6, {"x": 2, "y": 1}, {})
 
 
 def test_the_command_prints_exact_numbers_and_saves_a_proof(tmp_path):

@@ -1,11 +1,13 @@
 """What `referee explain` found."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from referee.judge.linear.tables import Cell, aligned
 from referee.judge.solution import displayed
 from referee.verdict import JSON_FORMAT, Outcome, Record, Verdict
+
+_MOST_ROWS: Final = 50
 
 
 class Part(NamedTuple):
@@ -30,9 +32,15 @@ class Part(NamedTuple):
 
     def __str__(self) -> str:
         keys = self.headings
-        rows = ([row[key] for key in keys] for row in self.table)
+        # A conflict that could not be narrowed may be the whole problem.
+        shown = (
+            self.table if self.is_complete or self.kind != "conflict" else self.table[:_MOST_ROWS]
+        )
+        rows = ([row[key] for key in keys] for row in shown)
         table = aligned([key.replace("_", " ") for key in keys], rows)
-        return "\n".join(filter(None, [self.summary, table, *self.notes]))
+        rest = len(self.table) - len(shown)
+        more = f"  and {rest:,} more, which --json lists" if rest else ""
+        return "\n".join(filter(None, [self.summary, table, more, *self.notes]))
 
 
 class Explanation:

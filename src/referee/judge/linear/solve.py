@@ -7,9 +7,9 @@ from typing import Any
 from gmpy2 import mpq
 
 from referee.judge.linear.evidence import Proof, prove
-from referee.judge.linear.explain.conflict import conflict_of
-from referee.judge.linear.explain.wording import conflict_part
-from referee.judge.linear.findings import numbers
+from referee.judge.linear.explain.conflict import conflict_of, rounding_only
+from referee.judge.linear.explain.wording import conflict_part, rounding_text
+from referee.judge.linear.findings import numbers, widening_facts
 from referee.judge.linear.tables import aligned, exact
 from referee.judge.options import Options
 from referee.judge.solution import Solution, Unfinished
@@ -57,17 +57,21 @@ def _infeasible(problem: Problem, proof: Proof, options: Options) -> Solution:
     names = dict.fromkeys((row["kind"] == "bound", str(row["name"])) for row in part.table)
     rows = [name for is_bound, name in names if not is_bound]
     columns = [name for is_bound, name in names if is_bound]
-    text = f"INFEASIBLE  {part}\n\n`referee explain` finds the smallest change that mends it"
+    facts: dict[str, Any] = {"irreducible": part.is_complete}
+    facts |= {"conflicting_bounds": columns} if columns else {}
+    warnings = list(problem.warnings)
+    if fit := rounding_only(problem, options):
+        warnings.append(rounding_text(problem, fit))
+        facts |= widening_facts(problem, fit)
+    headline = "INFEASIBLE  to the last digit only; " if fit else "INFEASIBLE  "
+    text = f"{headline}{part}\n\n`referee explain` finds the smallest change that mends it"
     return Solution(
         "infeasible",
-        _report(text, {}, problem.warnings),
+        _report(text, {}, warnings),
         conflict=rows,
-        facts={
-            "irreducible": part.is_complete,
-            **({"conflicting_bounds": columns} if columns else {}),
-        },
+        facts=facts,
         certificate=proof.certificate,
-        warnings=problem.warnings,
+        warnings=warnings,
     )
 
 
@@ -119,7 +123,7 @@ def _slacks(problem: Problem, point: list[mpq]) -> Table:
     """The distance of each row from its nearer side. A free or conditional row has none."""
     scaled, scale = without_long_denominators(point)
     slacks = {}
-    for row in problem.rows:
+    for row in problem.rows[: problem.own_rows()]:
         sides = [scale * side for side in (row.lower, row.upper) if side is not None]
         if sides and row.indicator is None:
             value = sides[0] if row.lower == row.upper else value_at(row.terms, scaled)

@@ -9,7 +9,12 @@ from referee.judge.explanation import Explanation, Part
 from referee.judge.linear.evidence import prove
 from referee.judge.linear.explain import wording
 from referee.judge.linear.explain.big_m import leaks, safe_size
-from referee.judge.linear.explain.conflict import Conflict, conflict_of, quick_conflict
+from referee.judge.linear.explain.conflict import (
+    Conflict,
+    conflict_of,
+    quick_conflict,
+    rounding_only,
+)
 from referee.judge.linear.explain.mend import movable, smallest_mend
 from referee.judge.linear.explain.nearest import nearest_plan
 from referee.judge.linear.explain.price_wording import plan_parts, price_parts
@@ -18,8 +23,9 @@ from referee.judge.linear.explain.sensitivity import Sensitivity
 from referee.judge.linear.explain.variants import attempt, share
 from referee.judge.linear.tables import cell_text
 from referee.judge.options import Options
-from referee.linear.point import objective_value
+from referee.linear.point import activity, objective_value
 from referee.linear.problem import Problem
+from referee.linear.widening import Widening
 from referee.provers.linear.explain.vertex import Vertex
 from referee.verdict import Reason, Undecided, Verdict
 
@@ -36,17 +42,27 @@ def explain_problem(
     """Explain the plan if its verdict says that it breaks the problem, and else the problem."""
     options = options._replace(deadline=options.search_deadline(), search_seconds=None)
     reasons = set() if verdict is None else {claim.reason for claim in verdict.claims}
-    explainer = _Explainer(problem, options, move)
-    try:
-        if plan is not None and not reasons.isdisjoint(_BROKEN):
-            explanation = explainer.plan(plan)
-        else:
-            explanation = explainer.model(plan if Reason.BETTER_POINT in reasons else None)
-    except Undecided as error:
-        explanation = Explanation("undecided", f"{error.reason}: {error}")
+    explanation = _Explainer(problem, options, move).explain(plan, reasons)
+    if explanation.status == "infeasible" and (fit := rounding_only(problem, options)):
+        explanation = _Explainer(_nudged(problem, fit), options, move).explain(plan, reasons)
+        explanation.warnings = (f"{wording.rounding_text(problem, fit)}; that is done here",)
     explanation.verdict = verdict
     explanation.warnings += tuple(problem.warnings if verdict is None else verdict.warnings)
     return explanation
+
+
+def _nudged(problem: Problem, fit: Widening) -> Problem:
+    """An equation is moved and not widened, so that it keeps one limit to range."""
+    twin = problem.copy()
+    for row in (twin.rows[i] for i in fit.amounts):
+        value, is_equation = activity(row, fit.point), row.lower == row.upper
+        row.lower = (
+            row.lower if row.lower is None else value if is_equation else min(row.lower, value)
+        )
+        row.upper = (
+            row.upper if row.upper is None else value if is_equation else max(row.upper, value)
+        )
+    return twin
 
 
 class _Explainer:
@@ -56,7 +72,15 @@ class _Explainer:
         self._movable = movable(problem, move)
         self._is_restricted = bool(move)
 
-    def model(self, beaten: list[mpq] | None = None) -> Explanation:
+    def explain(self, plan: list[mpq] | None, reasons: set[Reason | None]) -> Explanation:
+        try:
+            if plan is not None and not reasons.isdisjoint(_BROKEN):
+                return self._plan(plan)
+            return self._model(plan if Reason.BETTER_POINT in reasons else None)
+        except Undecided as error:
+            return Explanation("undecided", f"{error.reason}: {error}")
+
+    def _model(self, beaten: list[mpq] | None = None) -> Explanation:
         problem, options = self._problem, self._options
         if problem.is_plain_lp() and (vertex := Vertex.of(problem.copy(), options.deadline)):
             parts = price_parts(problem, Sensitivity(problem, vertex, options))
@@ -85,11 +109,11 @@ class _Explainer:
         ]
         return Explanation("infeasible", "no plan keeps every row and bound", parts)
 
-    def plan(self, plan: list[mpq]) -> Explanation:
+    def _plan(self, plan: list[mpq]) -> Explanation:
         problem, options = self._problem, self._options
         found = leaks(problem, plan)
         nearest = nearest_plan(problem, plan, share(options, 1 / 2 if found else 1))
-        if nearest is None and (model := self.model()).status == "infeasible":
+        if nearest is None and (model := self._model()).status == "infeasible":
             return model
         parts = [wording.nearest_part(problem, plan, nearest)]
         if found:

@@ -15,10 +15,13 @@ from referee.judge.linear.explain.members import (
 )
 from referee.judge.linear.explain.needs import is_circuit, rotate
 from referee.judge.linear.explain.variants import attempt, relaxed, share, with_objective
+from referee.judge.linear.rounding import fitting_point
 from referee.judge.options import Options
 from referee.limits import TimeLimit
 from referee.linear.problem import ZERO, Problem
 from referee.linear.vipr.checker import Certified
+from referee.linear.widening import Widening
+from referee.verdict import Undecided
 
 
 class Conflict(NamedTuple):
@@ -70,6 +73,14 @@ def conflict_of(problem: Problem, facts: Certified, options: Options) -> Conflic
             return Conflict(sorted(weights), set(weights), ends)
     search.accepts(_with_bounds(problem, facts.premises), 1 / 3)
     return search.run()
+
+
+def rounding_only(problem: Problem, options: Options) -> Widening | None:
+    """A point which shows that a conflict lies only in the last digits, if one is found."""
+    try:
+        return fitting_point(problem, share(options, 1 / 2))
+    except Undecided:
+        return None
 
 
 def _is_continuous(problem: Problem, members: Iterable[Member]) -> bool:

@@ -41,7 +41,12 @@ def movable(problem: Problem, patterns: Sequence[str]) -> set[Member]:
     """
     members = _limits(problem)
     switches = {row.indicator[0] for row in problem.rows if row.indicator is not None}
-    members = [m for m in members if m.owner not in switches]
+    size = len(problem.columns)
+    added = {
+        *range(problem.own_columns(), size),
+        *range(size + problem.own_rows(), size + len(problem.rows)),
+    }
+    members = [m for m in members if m.owner not in switches and m.owner not in added]
     if not patterns:
         return {m for m in members if not _is_kind(problem, m)}
     chosen: set[Member] = set()

@@ -20,10 +20,12 @@ from referee.judge.linear.explain.members import (
 from referee.judge.linear.explain.mend import Mend, total_move
 from referee.judge.linear.explain.nearest import Nearest
 from referee.judge.linear.explain.runaway import Stop
+from referee.judge.linear.findings import widening_text
 from referee.judge.linear.tables import Cell, cell_text
 from referee.linear.numbers import short_text
 from referee.linear.point import objective_value
 from referee.linear.problem import ZERO, Column, Problem, Row, Sos
+from referee.linear.widening import Widening
 
 Table = list[dict[str, Cell]]
 _TERMS_SHOWN: Final = 6
@@ -106,6 +108,11 @@ def _terms_text(problem: Problem, owner: int) -> str:
     if isinstance(item, Row) and item.indicator is not None:
         return f"if {problem.columns[item.indicator[0]].name} = {item.indicator[1]}: {text or 0}"
     return text or "0"
+
+
+def rounding_text(problem: Problem, fit: Widening) -> str:
+    moved = widening_text(problem, fit)
+    return f"the rows conflict only in the rounding of the data: it is enough to move {moved}"
 
 
 def mend_part(problem: Problem, mend: Mend, conflict: Conflict, is_restricted: bool) -> Part:
