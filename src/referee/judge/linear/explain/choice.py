@@ -56,12 +56,10 @@ def _nudged(problem: Problem, fit: Widening) -> Problem:
     twin = problem.copy()
     for row in (twin.rows[i] for i in fit.amounts):
         value, is_equation = activity(row, fit.point), row.lower == row.upper
-        row.lower = (
-            row.lower if row.lower is None else value if is_equation else min(row.lower, value)
-        )
-        row.upper = (
-            row.upper if row.upper is None else value if is_equation else max(row.upper, value)
-        )
+        if is_equation or (row.lower is not None and value < row.lower):
+            row.lower = value
+        if is_equation or (row.upper is not None and value > row.upper):
+            row.upper = value
     return twin
 
 
