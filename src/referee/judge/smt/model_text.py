@@ -1,37 +1,66 @@
-"""Reads the text of a model that is already verified, to show it or to ask it for values."""
+"""Reads the text of a model that is already judged, to show it or to ask it for values."""
 
 from referee.judge.options import Options
+from referee.judge.smt.printed_values import adopt_values, read_printed
+from referee.judge.smt.replies import Replies
 from referee.smt.dialects.definitions import ModelReader
 from referee.smt.dialects.values import ValueReader
 from referee.smt.evaluation.evaluator import Evaluator
 from referee.smt.evaluation.model import Model
+from referee.smt.syntax.errors import Unsupported
 from referee.smt.syntax.lexer import joined
-from referee.smt.syntax.scopes import Scope
+from referee.smt.syntax.scopes import Query, Scope
 from referee.smt.syntax.transcript import Transcript
 from referee.source import Source
 
 
 def _entries(model: str) -> tuple[Transcript, list[int]]:
     transcript = Transcript(Source("model", model))
-    return transcript, [entry for entries in transcript.responses[-1].models for entry in entries]
+    replies = transcript.responses[-1].replies
+    return transcript, [entry for reply in replies for entry in reply.entries]
 
 
 def model_values(model: str) -> dict[str, str]:
     """The text of each symbol's value. That of a function is a `lambda`."""
-    transcript, entries = _entries(model)
+    return entry_values(*_entries(model))
+
+
+def entry_values(transcript: Transcript, entries: list[int]) -> dict[str, str]:
     tokens, values = transcript.tokens, {}
     for entry in entries:
         tokens.seek(entry)
-        if tokens.take() == "(" and tokens.take() == "define-fun":
+        keyword = tokens.take() if tokens.take() == "(" else ""
+        if keyword == "define-fun":
             name, parameters, _, body = (tokens.expression() for _ in range(4))
             words = body if len(parameters) == 2 else ["(", "lambda", *parameters, *body, ")"]
             values[name[0]] = joined(words)
+        elif keyword in ("=", "function", "define-const"):
+            symbol = tokens.take()
+            if keyword != "=":
+                tokens.expression()
+            values[symbol] = joined(tokens.rest_of_list()[:-1])
     return values
 
 
 def evaluator_of(model: str, scope: Scope, options: Options) -> Evaluator:
-    transcript, entries = _entries(model)
-    parsed = Model()
-    reader = ValueReader(transcript.tokens, scope, parsed.domains, options.limits)
-    ModelReader(reader, parsed).read(entries)
-    return Evaluator(parsed, options.limits, options.search_deadline())
+    return _read(*_entries(model), scope, options)[0]
+
+
+def printed_evaluator(query: Query, replies: Replies, options: Options) -> Evaluator | None:
+    """That of the first model and the printed values, with nothing chosen by us."""
+    entries = replies.models[0] if replies.models else []
+    try:
+        evaluator, reader = _read(replies.transcript, entries, query.scope, options)
+        adopt_values(read_printed(query, replies.value_lists, reader).values, evaluator)
+    except Unsupported:
+        return None
+    return evaluator
+
+
+def _read(
+    transcript: Transcript, entries: list[int], scope: Scope, options: Options
+) -> tuple[Evaluator, ValueReader]:
+    model = Model()
+    reader = ValueReader(transcript.tokens, scope, model.domains, options.limits)
+    ModelReader(reader, model).read(entries)
+    return Evaluator(model, options.limits, options.search_deadline()), reader

@@ -1,26 +1,102 @@
-"""Holds the answers to `get-value` against the model."""
+"""Holds the answers to `get-value` and `get-assignment` against the commands and the model."""
 
-from referee.smt.dialects.get_value import PrintedValue
+from typing import NamedTuple
+
+from referee.judge.smt.replies import Answered
+from referee.judge.smt.words import Words
+from referee.judge.smt.words import values as words
+from referee.smt.dialects.get_value import Pair, PrintedValue, read_pairs
+from referee.smt.dialects.values import ValueReader
 from referee.smt.evaluation.evaluator import Evaluator
 from referee.smt.evaluation.values import Open, is_exact
-from referee.smt.syntax.printer import sketch, value_text
-from referee.smt.syntax.terms import Binder, Variable
+from referee.smt.syntax.lexer import is_symbol, joined, name_of
+from referee.smt.syntax.requests import Request
+from referee.smt.syntax.scopes import Query
+from referee.smt.syntax.terms import Binder, Function, Opaque, Term, Variable, subterms
 from referee.smt.theories.core import EQUALS
-from referee.verdict import Claim, Reason
+
+
+class Printed(NamedTuple):
+    values: list[PrintedValue]
+    unread: int
+    """How many pairs we cannot judge."""
+    misanswer: Words | None
+    """How a list fails to answer its command."""
+
+
+def read_printed(query: Query, lists: list[Answered], reader: ValueReader) -> Printed:
+    values: list[PrintedValue] = []
+    unread, misanswer = 0, None
+    for reply, request in lists:
+        pairs = read_pairs(reader, reply.position, request.terms if request else [])
+        if request is not None:
+            misanswer = misanswer or _misanswer(query, request, pairs)
+        for pair in pairs:
+            value, term = pair.value, pair.term
+            unread += value is None
+            if value is not None:
+                values.append(value)
+            if value and term and term is not value.term and term.sort is value.term.sort:
+                values.append(PrintedValue(joined(pair.words), term, value.value, value.is_ground))
+    return Printed(values, unread, misanswer)
+
+
+def _misanswer(query: Query, request: Request, pairs: list[Pair]) -> Words | None:
+    if request.command == "get-assignment":
+        return _misassignment(query, pairs)
+    if len(pairs) != len(request.terms):
+        return words.wrong_count(len(request.terms), len(pairs))
+    for asked, pair in zip(request.terms, pairs, strict=True):
+        if pair.asked is not None and pair.asked is not pair.term and _is_another(pair, pair.asked):
+            return words.other_term(joined(asked), joined(pair.words))
+    return None
+
+
+def _is_another(pair: Pair, asked: Term) -> bool:
+    """A solver may write a term in its own way, but not with a symbol that the term lacks."""
+    if pair.term is None:
+        return len(pair.words) == 1
+    return not _symbols(pair.term) <= _symbols(asked)
+
+
+def _symbols(root: Term) -> set[Function]:
+    found: set[Function] = set()
+    pending = [root]
+    while pending:
+        fresh = {p.op for p in subterms([pending.pop()]) if isinstance(p.op, Function)} - found
+        found |= fresh
+        pending += [each.body for each in fresh if each.body is not None]
+    return {each for each in found if each.body is None}
+
+
+def _misassignment(query: Query, pairs: list[Pair]) -> Words | None:
+    names = {name_of(pair.words[0]) for pair in pairs if is_symbol(pair.words[0])}
+    for pair in pairs:
+        if len(pair.words) == 1 and name_of(pair.words[0]) not in query.scope.symbols:
+            return words.unknown_name(pair.words[0])
+    for assertion in query.scope.assertions:
+        # Solvers give no value to a quantified formula.
+        if assertion.name and assertion.name not in names and _is_plain(assertion.term):
+            return words.missing_name(assertion.name)
+    return None
+
+
+def _is_plain(term: Term) -> bool:
+    return not any(isinstance(part.op, Binder | Opaque) for part in subterms([term]))
 
 
 def adopt_values(printed: list[PrintedValue], evaluator: Evaluator) -> None:
     """Let printed values fill in what the model leaves open, where any value would be legal."""
     for pair in sorted(printed, key=lambda pair: bool(pair.term.args)):
         unknown = evaluator.value(pair.term)
-        if pair.is_ground and isinstance(unknown, Open) and _is_free_choice(unknown):
+        if pair.is_ground and isinstance(unknown, Open) and is_free_choice(unknown):
             value = evaluator.value(pair.value)
             allowed = unknown.choices is None or value in unknown.choices
             if allowed and not isinstance(value, Open):
                 evaluator.assume(unknown, value)
 
 
-def _is_free_choice(unknown: Open) -> bool:
+def is_free_choice(unknown: Open) -> bool:
     # Inexact operands might name one point in two ways, which could then get two values.
     return (
         unknown.cause is unknown
@@ -30,12 +106,10 @@ def _is_free_choice(unknown: Open) -> bool:
     )
 
 
-def wrong_value(printed: list[PrintedValue], evaluator: Evaluator) -> Claim | None:
-    for pair in printed:
-        if evaluator.value(EQUALS.make([pair.term, pair.value])) is False:
-            term, given = sketch(pair.term), sketch(pair.value)
-            actual = value_text(evaluator.value(pair.term), pair.term.sort, 100)
-            summary = f"{term} is printed as {given}, but the model makes it {actual}"
-            facts = {"term": term, "printed": given, "value": actual}
-            return Claim("model", Reason.WRONG_VALUE, summary, facts=facts)
-    return None
+def compare_values(
+    printed: list[PrintedValue], evaluator: Evaluator
+) -> tuple[list[PrintedValue], list[PrintedValue]]:
+    """Those that the model contradicts, and those that it leaves open."""
+    truths = {pair: evaluator.value(EQUALS.make([pair.term, pair.value])) for pair in printed}
+    wrong = [pair for pair, truth in truths.items() if truth is False]
+    return wrong, [pair for pair, truth in truths.items() if isinstance(truth, Open)]

@@ -1,44 +1,35 @@
-"""Judges the claim that a query is unsatisfiable."""
-
-from typing import Final
+"""Judges `unsat`, and a `sat` that comes with no model: a search decides both."""
 
 from referee.judge.options import Options
-from referee.judge.smt.evidence import Satisfied, settle
-from referee.judge.smt.model_text import model_values
-from referee.limits import claim_at_limit
-from referee.smt.syntax.lexer import brief
-from referee.smt.syntax.scopes import Query
+from referee.judge.smt.evidence import Certified, Satisfied, settle
+from referee.judge.smt.words import unsat as words
+from referee.smt.syntax.scopes import Assertion, Query
 from referee.verdict import Claim, Reason, Undecided
 
-_MOST_VALUES_SHOWN: Final = 8
 
-
-def judge_unsat(query: Query, options: Options) -> Claim:
-    """Verified by a certificate, or refuted by a model. Either is the claim's artifact."""
+def judge_unsat(query: Query, options: Options) -> tuple[Claim, list[Assertion] | None]:
+    """Verified by a certificate, whose core comes with it, or refuted by a model."""
     try:
-        result = settle(query, options)
-    except MemoryError as limit:
-        return claim_at_limit("unsat", limit, query.number)
+        found = settle(query, options)
     except Undecided as undecided:
-        summary, *details = str(undecided).split("\n")
         reason = undecided.reason or Reason.NO_EVIDENCE
-        return Claim("unsat", reason, summary, details=details, query=query.number)
-    return _refuted(query, result) if isinstance(result, Satisfied) else result.claim
+        return words.not_found(undecided).claim("unsat", reason), None
+    if isinstance(found, Satisfied):
+        said = words.satisfied(found, "every assertion is")
+        return said.claim(
+            "unsat", Reason.MODEL_EXISTS, found.check.artifact or found.artifact
+        ), None
+    return found.claim, found.core
 
 
-def _refuted(query: Query, found: Satisfied) -> Claim:
-    values = model_values(found.model)
-    details = [brief(f"{name} = {value}", 100) for name, value in values.items()]
-    if len(details) > _MOST_VALUES_SHOWN:
-        hidden = len(details) - _MOST_VALUES_SHOWN
-        details[_MOST_VALUES_SHOWN:] = [f"and {hidden:,} more; --certificate saves the whole model"]
-    finder = "the built-in prover" if found.finder == "builtin" else found.finder
-    return Claim(
-        "unsat",
-        Reason.MODEL_EXISTS,
-        f"every assertion is true under a model that {finder} found",
-        details=details,
-        facts={"model": found.model, "values": values, "found_by": found.finder},
-        artifact=found.artifact,
-        query=query.number,
+def refute_sat(query: Query, options: Options) -> Claim | None:
+    """The refutation of `sat`, if a certificate is found."""
+    try:
+        found = settle(query, options)
+    except Undecided:
+        return None
+    if not isinstance(found, Certified):
+        return None
+    return words.no_model_exists(found.claim).claim(
+        "model", Reason.PROVEN_UNSAT, found.claim.artifact
     )

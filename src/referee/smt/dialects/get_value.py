@@ -2,52 +2,71 @@
 
 from referee.smt.dialects.values import ValueReader
 from referee.smt.syntax.errors import IllFormed, UnknownFunction, Unsupported
+from referee.smt.syntax.lexer import Tokens, joined
+from referee.smt.syntax.sorts import has_hole
 from referee.smt.syntax.terms import Term
 
 
 class PrintedValue:
-    def __init__(self, term: Term, value: Term, is_ground: bool, position: int) -> None:
+    def __init__(self, text: str, term: Term, value: Term, is_ground: bool) -> None:
+        self.text = text
+        """The term as it is written."""
         self.term = term
         self.value = value
         self.is_ground = is_ground
         """Whether the value is written without any of the problem's symbols."""
-        self.position = position
 
 
-def read_values(reader: ValueReader, start: int) -> list[PrintedValue]:
-    """The pairs that can be judged. Other commands print lists of lists too."""
+class Pair:
+    """One member of the list, as far as it could be read."""
+
+    def __init__(self, words: list[str], term: Term | None) -> None:
+        self.words = words
+        self.term = term
+        """The term that the solver printed."""
+        self.asked: Term | None = None
+        """The term that the script has in this place."""
+        self.value: PrintedValue | None = None
+        """It belongs to the term that was asked for, however the solver writes that."""
+
+
+def read_pairs(reader: ValueReader, start: int, asked: list[list[str]]) -> list[Pair]:
+    """`asked` has the tokens of each term of the command, or nothing if that is not known."""
     tokens = reader.tokens
     tokens.seek(start)
     tokens.take()
-    pairs: list[PrintedValue] = []
+    pairs: list[Pair] = []
     while not tokens.closes():
-        if tokens.take() != "(":
-            continue
+        tokens.expect("(")
+        words = tokens.expression()
+        pair = Pair(words, _term(reader, words))
+        own = asked[len(pairs)] if len(pairs) < len(asked) else words
+        pair.asked = pair.term if own == words else _term(reader, own)
         position = tokens.position()
-        length = 0
-        while not tokens.closes():
-            tokens.expression()
-            length += 1
-        end = tokens.position()
+        if pair.asked is not None:
+            pair.value = _value(reader, joined(own), pair.asked)
         tokens.seek(position)
-        pair = _read_pair(reader) if length == 2 else None
-        if pair is not None:
-            pairs.append(pair)
-        tokens.seek(end)
+        tokens.skip_list()
+        pairs.append(pair)
     return pairs
 
 
-def _read_pair(reader: ValueReader) -> PrintedValue | None:
-    position = reader.tokens.position()
+def _term(reader: ValueReader, words: list[str]) -> Term | None:
+    outer = reader.tokens
+    reader.tokens = Tokens(" ".join(words))
     try:
         term = reader.term()
+        return None if has_hole(term.sort) else term
     except (IllFormed, Unsupported):
         return None
-    if reader.tokens.peek().startswith("@fun_") and reader.lookup(reader.tokens.peek()) is None:
-        return None
+    finally:
+        reader.tokens = outer
+
+
+def _value(reader: ValueReader, text: str, term: Term) -> PrintedValue | None:
     reader.uses_functions = False
     try:
         value = reader.value(term.sort, "a printed value")
     except (UnknownFunction, Unsupported):
         return None
-    return PrintedValue(term, value, not reader.uses_functions, position)
+    return PrintedValue(text, term, value, not reader.uses_functions)

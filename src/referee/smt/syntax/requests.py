@@ -7,12 +7,15 @@ from referee.smt.syntax.lexer import END, Tokens
 from referee.smt.syntax.terms import Term
 
 QUERIES: Final = ("check-sat", "check-sat-assuming", "check-sat-using")
-REQUESTS: Final = frozenset(
-    {"echo", "get-assertions", "get-assignment", "get-info", "get-model", "get-option"}
-    | {"get-proof", "get-unsat-assumptions", "get-unsat-core", "get-value", "get-objectives"}
-    | {"eval", "simplify", "display", "apply", "labels"}
+_PRINTERS: Final = frozenset(
+    {"echo", "eval", "simplify", "display", "apply", "labels", "help"}
+    | {"find-synth", "find-synth-next"}
 )
-"""The commands that only print, and so cannot change which models a query has."""
+
+
+def is_request(command: str) -> bool:
+    """Whether the command only prints, and so cannot change which models a query has."""
+    return command.startswith("get-") or command in _PRINTERS
 
 
 class Request:
@@ -26,10 +29,11 @@ class Request:
 class Objective:
     """A term to maximise or minimise. A group of `assert-soft` minimises its lost weight."""
 
-    def __init__(self, name: str, term: Term, maximize: bool) -> None:
+    def __init__(self, name: str, term: Term, maximize: bool, is_soft: bool) -> None:
         self.name = name
         self.term = term
         self.maximize = maximize
+        self.is_soft = is_soft
 
 
 class Optimization:
@@ -58,7 +62,7 @@ def requests_ahead(tokens: Tokens) -> list[Request]:
                 while not tokens.closes():
                     terms.append(tokens.expression())
             tokens.skip_list()
-            if command in REQUESTS:
+            if is_request(command):
                 requests.append(Request(command, terms))
     except Malformed:
         # The script's reader reports it, with its line, when it gets that far.

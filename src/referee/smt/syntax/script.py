@@ -1,41 +1,26 @@
 """Runs the commands of a script against a scope, and yields its queries."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Final
 
-from referee.smt.syntax import declarations
+from referee.smt.syntax import declarations, objectives
 from referee.smt.syntax.errors import Malformed, Unsupported
 from referee.smt.syntax.lexer import END, Tokens, brief
 from referee.smt.syntax.reader import Reader
-from referee.smt.syntax.scopes import Assertion, Foreign, Query, Scope
+from referee.smt.syntax.requests import QUERIES, is_request, requests_ahead
+from referee.smt.syntax.scopes import Assertion, Query, Scope
 from referee.smt.syntax.sorts import BOOL
-from referee.smt.syntax.terms import Opaque, Term, coerce
+from referee.smt.syntax.terms import Opaque, Term
 from referee.source import Source
 from referee.verdict import Reason, Undecided
 
-_DECLARATIONS: Final[dict[str, Callable[[Reader], None]]] = {
-    "declare-const": declarations.declare_const,
-    "declare-datatype": declarations.declare_datatype,
-    "declare-datatypes": declarations.declare_datatypes,
-    "declare-fun": declarations.declare_fun,
-    "declare-sort": declarations.declare_sort,
-    "declare-sort-parameter": declarations.declare_sort_parameter,
-    "define-const": declarations.define_const,
-    "define-fun": declarations.define_fun,
-    "define-fun-rec": declarations.define_fun_rec,
-    "define-funs-rec": declarations.define_funs_rec,
-    "define-sort": declarations.define_sort,
-}
-# After one of these is skipped as unsupported, only uses of its name are in doubt.
-_NAME_A_SYMBOL: Final = ("declare-const", "declare-fun", "define-const", "define-fun")
-# These cannot change which models a query has.
-_INERT: Final = frozenset(
-    {"echo", "get-assertions", "get-assignment", "get-info", "get-model", "get-option"}
-    | {"get-proof", "get-unsat-assumptions", "get-unsat-core", "get-value", "get-objectives"}
-    | {"assert-soft", "minimize", "maximize", "eval", "simplify", "display", "apply", "labels"}
-)
-_FOREIGN_COMMANDS: Final = frozenset(
-    {"declare-heap", "declare-codatatypes", "block-model", "block-model-values", "include"}
+_INERT: Final = ("set-option", "set-info", "declare-heap", "declare-pool")
+# These assert what we cannot know.
+_BLOCKING: Final = ("block-model", "block-model-values")
+# These read other text, or print a status of their own.
+_FOREIGN: Final = frozenset(
+    {"include", "get-consequences", "get-timeout-core", "get-timeout-core-assuming"}
+    | {"declare-rel", "declare-var", "rule", "query"}
 )
 
 
@@ -51,6 +36,7 @@ class Script:
         """The last `(set-info :status ...)`."""
         self.query_count = 0
         self.exited = False
+        self._objectives = objectives.Objectives()
         self._reader = Reader(Tokens(source.read(), source.deadline), self.scope, source.limits)
 
     @property
@@ -58,6 +44,10 @@ class Script:
         """Where reading has got to."""
         tokens = self._reader.tokens
         return tokens.line(tokens.position())
+
+    @property
+    def text(self) -> str:
+        return self._reader.tokens.text
 
     def queries(self) -> Iterator[Query]:
         """Run the remaining commands.
@@ -102,9 +92,11 @@ class Script:
         start = tokens.position()
         if name == "assert":
             self.scope.assertions.append(self._assertion(start))
-        elif name in _DECLARATIONS:
-            self._declare(name, start)
-        elif name in ("check-sat", "check-sat-assuming", "check-sat-using"):
+        elif name in declarations.COMMANDS:
+            declarations.run(reader, name)
+        elif name in objectives.COMMANDS:
+            self._objectives.read(reader, name)
+        elif name in QUERIES:
             return self._query(name)
         else:
             self._control(name)
@@ -114,37 +106,9 @@ class Script:
 
     def _assertion(self, position: int) -> Assertion:
         reader = self._reader
-        start = reader.tokens.position()
-        try:
-            term = coerce(reader.term(), BOOL, "the assertion")
-        except Unsupported as unsupported:
-            reader.tokens.seek(start)
-            self._mark_names(reader.tokens.expression(), str(unsupported))
-            term = Term(Opaque(str(unsupported)), [], BOOL)
-        return Assertion(term, reader.name_of(term), reader.tokens, position)
-
-    def _mark_names(self, skipped: list[str], what: str) -> None:
-        for index in range(1, len(skipped)):
-            if skipped[index - 1] == ":named":
-                self.scope.symbols.setdefault(skipped[index], Foreign(what))
-
-    def _declare(self, command: str, start: int) -> None:
-        reader = self._reader
-        tokens = reader.tokens
-        try:
-            _DECLARATIONS[command](reader)
-        except Unsupported as unsupported:
-            tokens.seek(start)
-            skipped: list[str] = []
-            while tokens.peek() != ")":
-                skipped += tokens.expression()
-            self._mark_names(skipped, str(unsupported))
-            if command in _NAME_A_SYMBOL:
-                self.scope.add_symbol(skipped[0], Foreign(str(unsupported)))
-            elif command != "define-sort":
-                raise
-        if reader.parameters:
-            reader.parameters = {}
+        term = reader.formula()
+        end = reader.tokens.position()
+        return Assertion(term, reader.name_of(term), reader.tokens, position, end)
 
     def _query(self, command: str) -> Query:
         tokens = self._reader.tokens
@@ -160,7 +124,10 @@ class Script:
             if command == "check-sat-assuming":
                 tokens.expect(")")
         self.query_count += 1
-        return Query(self.query_count, self.scope, assumptions)
+        query = Query(self.query_count, self.scope, assumptions)
+        query.requests = requests_ahead(tokens)
+        query.optimization = self._objectives.for_query()
+        return query
 
     def _control(self, name: str) -> None:
         reader, scope = self._reader, self.scope
@@ -168,12 +135,15 @@ class Script:
         if name in ("push", "pop"):
             count = 1 if tokens.peek() == ")" else reader.numeral()
             (scope.push if name == "push" else scope.pop)(count)
+            self._objectives.keep_below(scope.depth + 1)
         elif name == "set-logic":
             scope.set_logic(tokens.symbol())
         elif name == "reset":
             self.scope = reader.scope = Scope()
+            self._objectives = objectives.Objectives()
         elif name == "reset-assertions":
             scope.reset_assertions()
+            self._objectives.keep_below(0)
         elif name == "exit":
             self.exited = True
         else:
@@ -183,12 +153,18 @@ class Script:
         reader.literals.clear()
 
     def _setting_or_inert(self, name: str) -> None:
-        if name in _FOREIGN_COMMANDS:
+        if name in _FOREIGN:
             raise Unsupported(f"the command {name}")
-        if name not in _INERT and name not in ("set-option", "set-info"):
+        tokens = self._reader.tokens
+        if name in _BLOCKING:
+            unknown = Term(Opaque(f"the command {name}"), [], BOOL)
+            self.scope.assertions.append(Assertion(unknown, "", tokens, tokens.position()))
+        elif name not in _INERT and not is_request(name):
             raise Malformed(f"unknown command {brief(name)}")
-        words = self._reader.tokens.rest_of_list()
+        words = tokens.rest_of_list()
         if name == "set-option" and words[0] in (":global-declarations", ":global-decls"):
             self.scope.global_declarations = words[1] == "true"
+        elif name == "set-option" and words[0] == ":opt.priority":
+            self._objectives.priority = words[1].strip('"')
         elif name == "set-info" and words[0] == ":status":
             self.status = words[1]

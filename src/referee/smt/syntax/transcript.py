@@ -1,5 +1,6 @@
 """Splits what a solver printed into one response for each query."""
 
+from enum import Enum
 from typing import Final
 
 from referee.smt.syntax.errors import Malformed
@@ -7,40 +8,80 @@ from referee.smt.syntax.lexer import END, Tokens, brief
 from referee.source import Source
 
 STATUSES: Final = ("sat", "unsat", "unknown", "timeout")
-_DEFINITIONS: Final = ("define-fun", "define-const", "define-fun-rec", "define-funs-rec")
-_DECLARATIONS: Final = (
-    *("declare-fun", "declare-const", "declare-sort", "declare-datatype", "declare-datatypes"),
-    "define-sort",
+EVIDENCE: Final = "referee-evidence"
+_ENTRIES: Final = frozenset(
+    {"define-fun", "define-const", "define-fun-rec", "define-funs-rec", "define-sort"}
+    | {"declare-fun", "declare-const", "declare-sort", "declare-datatype", "declare-datatypes"}
 )
 # Yices prints these with nothing around them.
 _BARE_ENTRIES: Final = ("=", "function")
 
 
+class Kind(Enum):
+    """What a list is, as far as its shape tells. The commands that asked tell the rest."""
+
+    MODEL = 1
+    ENTRY = 2
+    """One entry of a model that has no brackets."""
+    EVIDENCE = 3
+    """Our own: what a search found about the model."""
+    OTHER = 4
+
+
+class Reply:
+    """One list that the solver printed."""
+
+    def __init__(self, kind: Kind, position: int, head: str, entries: list[int]) -> None:
+        self.kind = kind
+        self.position = position
+        self.head = head
+        """Its first token."""
+        self.entries = entries
+        """Where the entries of a model start."""
+
+
 class Response:
-    """A status, and the positions in the transcript of what followed it."""
+    """A status, and what followed it."""
 
     def __init__(self, status: str, position: int) -> None:
         self.status = status
         self.position = position
-        self.models: list[list[int]] = []
-        """For each model, where its entries start."""
-        self.value_lists: list[int] = []
-        """Where lists start that may be answers to `get-value`."""
+        self.replies: list[Reply] = []
+        """All the lists but errors and information."""
+        self.has_words = False
+        """Whether anything but `success` stands outside a list."""
 
 
 class Transcript:
     """The first response has no status: it is whatever came before any."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, script_text: str = "") -> None:
         self.source = source
-        self.tokens = Tokens(source.read(), source.deadline, universes=True)
+        text = source.read()
+        if "echo" in script_text:
+            from referee.smt.syntax.echoes import without_echoes
+
+            text = without_echoes(text, script_text)
+        if "[" in text[:100]:
+            from referee.smt.dialects.z3_python import as_smtlib
+
+            try:
+                text = as_smtlib(text)
+            except Malformed as error:
+                raise source.error(None, str(error)) from None
+        self.tokens = Tokens(text, source.deadline, universes=True)
         self.responses = [Response("", 0)]
         self.errors: list[str] = []
-        self._bare_entries: list[int] | None = None
+        self.declined = False
+        """Whether the solver called a command unsupported, or gave an error."""
         try:
             self._split()
         except Malformed as error:
             raise source.error(self.tokens.line(self.tokens.position()), str(error)) from None
+
+    def words(self, reply: Reply) -> list[str]:
+        self.tokens.seek(reply.position)
+        return self.tokens.expression()
 
     def _split(self) -> None:
         tokens = self.tokens
@@ -53,46 +94,55 @@ class Transcript:
             if token == "(":
                 self._read_list(start)
                 prose = ""
-            elif token.lower() in STATUSES and not self._continues(prose, prose_end, token):
+            elif token.lower() in STATUSES and not self._continues(prose, prose_end):
                 self.responses.append(Response(token.lower(), tokens.position()))
-                self._bare_entries = None
                 prose = ""
+            elif token == "unsupported":
+                self.declined = True
             elif token != "success":
+                self.responses[-1].has_words = True
                 prose, prose_end = token, tokens.position()
 
-    def _continues(self, prose: str, prose_end: int, word: str) -> bool:
-        """Whether `word` is part of a line such as `expecting unsat`, which `echo` printed."""
+    def _continues(self, prose: str, prose_end: int) -> bool:
+        """Whether the last word is part of a line of prose, such as `expecting unsat`."""
         tokens = self.tokens
-        if not prose or f"{prose} {word}" not in tokens.text:
-            return False
-        return tokens.line(prose_end) == tokens.line(tokens.position())
+        return bool(prose) and tokens.line(prose_end) == tokens.line(tokens.position())
 
     def _read_list(self, start: int) -> None:
         tokens, response = self.tokens, self.responses[-1]
-        head = tokens.peek()
-        if head == "model":
+        head, inside = tokens.peek(), tokens.position()
+        # A core may hold any name, such as `model` or `function`.
+        may_be_model = response.status != "unsat"
+        if may_be_model and (head == "model" or head.startswith((")", ";")) or self._has_entry()):
+            if head == "model":
+                tokens.take()
+            response.replies.append(Reply(Kind.MODEL, start, head, self._entries()))
+            return
+        if head == "error":
             tokens.take()
-        if head == "model" or head.startswith((")", ";")) or self._opens_with_entry():
-            response.models.append(self._entries())
-            return
-        if head in _BARE_ENTRIES or head in _DEFINITIONS or head in _DECLARATIONS:
-            if self._bare_entries is None:
-                self._bare_entries = []
-                response.models.append(self._bare_entries)
-            self._bare_entries.append(start)
-        elif head == "(":
-            response.value_lists.append(start)
-        elif head == "error":
-            self.errors.append(brief(" ".join(" ".join(tokens.rest_of_list()[1:-1]).split()), 200))
-            return
+            if tokens.peek().startswith('"') or may_be_model:
+                message = " ".join(tokens.rest_of_list()[:-1])
+                self.errors.append(brief(" ".join(message.split()), 200))
+                self.declined = True
+                return
+            tokens.seek(inside)
         tokens.skip_list()
+        if may_be_model and (head in _BARE_ENTRIES or head in _ENTRIES):
+            response.replies.append(Reply(Kind.ENTRY, start, head, [start]))
+        elif not head.startswith(":"):
+            kind = Kind.EVIDENCE if may_be_model and head == EVIDENCE else Kind.OTHER
+            response.replies.append(Reply(kind, start, head, []))
 
-    def _opens_with_entry(self) -> bool:
+    def _has_entry(self) -> bool:
+        """Whether an entry of a model comes next. The value of a symbol has fewer parts."""
         tokens = self.tokens
         start = tokens.position()
-        keyword = tokens.take() if tokens.take() == "(" else ""
+        is_entry = tokens.take() == "(" and tokens.take() in _ENTRIES and tokens.peek() != ")"
+        if is_entry:
+            tokens.expression()
+            is_entry = tokens.peek() != ")"
         tokens.seek(start)
-        return keyword in _DEFINITIONS or keyword in _DECLARATIONS
+        return is_entry
 
     def _entries(self) -> list[int]:
         tokens = self.tokens
@@ -105,3 +155,15 @@ class Transcript:
             elif token[0] != ";":
                 raise Malformed(f"expected a definition in the model but found {brief(token)}")
         return entries
+
+
+def members(words: list[str]) -> list[list[str]]:
+    """The tokens of each member of a list, given those of the list. An atom has none."""
+    found: list[list[str]] = []
+    depth = 0
+    for word in words[1:-1]:
+        if depth == 0:
+            found.append([])
+        found[-1].append(word)
+        depth += (word == "(") - (word == ")")
+    return found

@@ -1,0 +1,128 @@
+"""Judges a printed unsat core or set of unsat assumptions: it must be unsatisfiable by itself.
+
+A core stands with the assertions that have no name, and assumptions with all the assertions.
+"""
+
+from typing import NamedTuple
+
+from referee.judge.options import Options
+from referee.judge.smt.evidence import Satisfied, settle
+from referee.judge.smt.replies import ASSUMPTIONS, CORE, Answered
+from referee.judge.smt.words import unsat as words
+from referee.smt.syntax.errors import IllFormed, Malformed, Unsupported
+from referee.smt.syntax.lexer import Tokens, joined, name_of
+from referee.smt.syntax.reader import Reader
+from referee.smt.syntax.scopes import Assertion, Query, Scope
+from referee.smt.syntax.terms import LITERAL, Function, Term, Variable, subterms
+from referee.smt.syntax.transcript import Transcript, members
+from referee.smt.theories.core import NOT
+from referee.verdict import VERIFIED, Claim, Reason, Undecided
+
+
+class Core(NamedTuple):
+    name: str
+    """That of its claim."""
+    size: int
+    kept: list[Assertion]
+    """All that it claims to be unsatisfiable."""
+    stranger: str
+    """A member that names nothing which it may name."""
+
+
+def read_core(
+    query: Query, transcript: Transcript, answered: Answered, options: Options
+) -> Core | None:
+    """None for a list that may well be right, but that we cannot follow."""
+    command = answered.request.command if answered.request else ""
+    name = "assumptions" if command == ASSUMPTIONS else "core"
+    asserted = query.scope.assertions
+    assumed = query.assertions[len(asserted) :]
+    # z3 answers both commands alike, with named assertions and assumptions.
+    candidates = [each for each in asserted if each.name] + assumed
+    by_name = {each.name: each for each in candidates if each.name}
+    shapes = _Shapes(candidates)
+    printed = members(transcript.words(answered.reply))
+    listed: set[Assertion] = set()
+    lists_assumptions = False
+    for member in printed:
+        named = by_name.get(name_of(member[0])) if len(member) == 1 else None
+        if named is not None:
+            listed.update([named, *(each for each in assumed if each.term is named.term)])
+            continue
+        term = _term(member, query.scope, options)
+        same = [] if term is None else shapes.like(term)
+        if not same and not _is_unnamed(term, asserted):
+            is_certain = command and (len(member) == 1 or (term and _is_declared(term)))
+            return Core(name, len(printed), [], joined(member)) if is_certain else None
+        listed.update(same)
+        lists_assumptions |= term is not None and _is_declared(term) and bool(same)
+    # The standard lets a core rest on all the assumptions. One that lists any must list enough.
+    all_assumed = command != ASSUMPTIONS and not lists_assumptions
+    kept = [each for each in asserted if each in listed or not each.name or command != CORE]
+    if not command and not assumed:
+        kept = [each for each in asserted if each in listed or not each.name]
+    kept += [each for each in assumed if each in listed or all_assumed]
+    return Core(name, len(printed), kept, "")
+
+
+def judge_core(query: Query, core: Core, used: list[Assertion] | None, options: Options) -> Claim:
+    """`used` is what a checked certificate of the whole query needs, if there is one."""
+    if core.stranger:
+        return words.names_nothing(core.name, core.stranger).claim(core.name, Reason.WRONG_CORE)
+    if used is None or not set(used) <= set(core.kept):
+        part = Query(query.number, query.scope, [])
+        part.assertions = core.kept
+        try:
+            found = settle(part, options._replace(hints=None))
+        except Undecided as undecided:
+            return words.not_found(undecided).claim(
+                core.name, undecided.reason or Reason.NO_EVIDENCE
+            )
+        if isinstance(found, Satisfied):
+            said = words.satisfied(found, words.core_subject(core.name))
+            return said.claim(core.name, Reason.WRONG_CORE, found.check.artifact or found.artifact)
+    return words.core_holds(core.name, core.size).claim(core.name, VERIFIED)
+
+
+def _term(member: list[str], scope: Scope, options: Options) -> Term | None:
+    # Reading `:named` would add to the scope.
+    if ":named" in member:
+        return None
+    try:
+        return Reader(Tokens(" ".join(member)), scope, options.limits).term()
+    except (IllFormed, Malformed, Unsupported):
+        return None
+
+
+def _is_unnamed(term: Term | None, asserted: list[Assertion]) -> bool:
+    """cvc5 calls an assertion by any name that the same formula has elsewhere."""
+    return term is not None and bool(_Shapes(asserted).like(term))
+
+
+def _is_declared(literal: Term) -> bool:
+    atom = literal.args[0] if literal.op is NOT else literal
+    return isinstance(atom.op, Function) and not atom.args
+
+
+class _Shapes:
+    """Finds the assertions that are written like a term."""
+
+    def __init__(self, assertions: list[Assertion]) -> None:
+        self._assertions = assertions
+        self._numbers: dict[object, int] = {}
+        self._by_number: dict[int, list[Assertion]] = {}
+
+    def like(self, term: Term) -> list[Assertion]:
+        if not self._by_number:
+            for each in self._assertions:
+                self._by_number.setdefault(self._number(each.term), []).append(each)
+        return self._by_number.get(self._number(term), [])
+
+    def _number(self, root: Term) -> int:
+        numbers: dict[Term, int] = {}
+        for term in subterms([root]):
+            op = term.op
+            head = term.value if op is LITERAL else op if isinstance(op, Function) else repr(op)
+            key = (head, isinstance(op, Variable), term.sort, *[numbers[a] for a in term.args])
+            numbers[term] = self._numbers.setdefault(key, len(self._numbers))
+        return numbers[root]

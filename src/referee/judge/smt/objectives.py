@@ -1,0 +1,199 @@
+"""Judges printed objectives, and the claim that a model is optimal.
+
+An objective is attained if the model, or else some checked model, gives it its printed value. It
+is optimal if a certificate shows that nothing is better.
+"""
+
+from typing import Any, Final, NamedTuple
+
+from referee.judge.options import Options
+from referee.judge.smt.evidence import Certified, Satisfied, settle
+from referee.judge.smt.model_text import printed_evaluator
+from referee.judge.smt.optima import Optimum, read_optima
+from referee.judge.smt.replies import Replies
+from referee.judge.smt.words import objectives as words
+from referee.judge.smt.words.unsat import not_found
+from referee.smt.evaluation.values import is_exact
+from referee.smt.syntax.builtins import builtin
+from referee.smt.syntax.lexer import Tokens
+from referee.smt.syntax.numbers import quotient
+from referee.smt.syntax.requests import Objective, Optimization
+from referee.smt.syntax.scopes import Assertion, Query
+from referee.smt.syntax.sorts import REAL
+from referee.smt.syntax.terms import FALSE, Opaque, Term, literal, subterms
+from referee.smt.theories.core import AND, EQUALS, OR
+from referee.verdict import VERIFIED, Claim, Reason, Undecided
+
+# No search can confirm an infinite or infinitesimal value, but missing these marks refutes one.
+_FAR: Final = 10**30
+
+
+class Judged(NamedTuple):
+    claims: list[Claim]
+    not_checked: list[str]
+
+
+class _Target(NamedTuple):
+    objective: Objective
+    optimum: Optimum
+
+
+def judge_objectives(
+    query: Query, optimization: Optimization, replies: Replies, options: Options
+) -> Judged:
+    judge = _Judge(query, optimization, options)
+    objectives = optimization.objectives
+    lists = [
+        read_optima(replies.transcript.words(each), options.limits) for each in replies.objectives
+    ]
+    printed = lists[0] if lists else None
+    is_foreign = any(isinstance(p.op, Opaque) for p in subterms(each.term for each in objectives))
+    if is_foreign or (lists and (printed is None or len(printed) != len(objectives))):
+        return Judged([], ["objective"] * bool(lists) + ["optimal"])
+    evaluator = printed_evaluator(query, replies, options)
+    values = [None if evaluator is None else evaluator.value(each.term) for each in objectives]
+    values = [value if is_exact(value) else None for value in values]
+    if printed is not None:
+        judge.printed([_Target(*pair) for pair in zip(objectives, printed, strict=True)], values)
+        judge.not_checked += ["objective"] * any(other != printed for other in lists)
+    # A solver that refuses `maximize` goes on, and claims no optimum.
+    elif None in values or judge.is_box or replies.transcript.declined:
+        judge.not_checked.append("optimal")
+    else:
+        judge.unprinted(
+            [_Target(o, Optimum(v, True)) for o, v in zip(objectives, values, strict=True)]
+        )
+    return Judged(judge.claims, judge.not_checked)
+
+
+class _Judge:
+    def __init__(self, query: Query, optimization: Optimization, options: Options) -> None:
+        self.claims: list[Claim] = []
+        self.not_checked: list[str] = []
+        self._query = query
+        self._options = options._replace(hints=None)
+        self._priority = optimization.priority if len(optimization.objectives) > 1 else "lex"
+        self.is_box = self._priority == "box"
+
+    def printed(self, targets: list[_Target], values: list[Any]) -> None:
+        inexact = [place for place, each in enumerate(targets) if not each.optimum.is_attained]
+        if inexact and not self.is_box:
+            # No model reaches that value, so the others have nothing to be measured at.
+            targets = targets[: inexact[0] + 1] if self._priority == "lex" else []
+        if targets and not self._is_reached(
+            targets, [None] * len(values) if self.is_box else values
+        ):
+            return
+        if inexact:
+            self.not_checked.append("objective")
+        bounded = [each for each in targets if each.optimum.value is not None]
+        if not bounded or not self._options.prove:
+            self.not_checked.append("optimal")
+            return
+        claim = self._optimal(bounded)
+        if claim.reason is None and len(bounded) < len(values):
+            self.not_checked.append("optimal")
+        else:
+            self.claims.append(claim)
+
+    def unprinted(self, targets: list[_Target]) -> None:
+        """Where there is no optimum, z3 prints any model. Only `get-objectives` would tell."""
+        claim = self._optimal(targets) if self._options.prove else None
+        if claim is None or (
+            claim.reason is Reason.BETTER_MODEL and not self._has_optimum(targets)
+        ):
+            self.not_checked.append("optimal")
+        else:
+            self.claims.append(claim)
+
+    def _has_optimum(self, targets: list[_Target]) -> bool:
+        objectives = [each.objective for each in targets]
+        infinite = [each for each in objectives if not (each.is_soft or each.term.sort.width)]
+        if any(each.term.sort is REAL for each in infinite):
+            return False
+        far = OR.make([_reaches(_Target(each, Optimum(None, False))) for each in infinite])
+        return not infinite or isinstance(self._settle(far), Certified)
+
+    def _is_reached(self, targets: list[_Target], values: list[Any]) -> bool:
+        """Whether nothing refutes the printed values."""
+        is_shown = True
+        for (objective, optimum), value in zip(targets, values, strict=False):
+            is_shown = is_shown and optimum.is_attained and value is not None
+            if optimum.is_attained and value is not None and value != optimum.value:
+                said = words.other_value(objective, optimum, value)
+                self.claims.append(said.claim("objective", Reason.WRONG_OBJECTIVE))
+                return False
+        if not is_shown and not self._options.prove:
+            self.not_checked.append("objective")
+            return True
+        for group in [] if is_shown else [[each] for each in targets] if self.is_box else [targets]:
+            found = self._settle(AND.make([_reaches(each) for each in group]))
+            if isinstance(found, Certified):
+                said = words.out_of_reach(group)
+                self.claims.append(said.claim("objective", Reason.WRONG_OBJECTIVE))
+                return False
+            if isinstance(found, Undecided):
+                self.claims.append(not_found(found).claim("objective", _reason(found)))
+                return True
+        if all(each.optimum.is_attained for each in targets):
+            self.claims.append(words.attained(targets).claim("objective", VERIFIED))
+        return True
+
+    def _optimal(self, targets: list[_Target]) -> Claim:
+        found = self._settle(self._improvement(targets))
+        if isinstance(found, Undecided):
+            return not_found(found).claim("optimal", _reason(found))
+        if isinstance(found, Certified):
+            return words.none_better(targets, self._priority).claim("optimal", VERIFIED)
+        said = words.better(targets, found, self._query, self._options)
+        return said.claim("optimal", Reason.BETTER_MODEL, found.check.artifact or found.artifact)
+
+    def _improvement(self, targets: list[_Target]) -> Term:
+        # A limit that is only approached is beaten by reaching it.
+        better = [_beyond(o, best.value, strictly=best.is_attained) for o, best in targets]
+        no_worse = [_beyond(o, best.value, strictly=False) for o, best in targets]
+        if self._priority == "lex":
+            return OR.make([AND.make([*no_worse[:n], each]) for n, each in enumerate(better)])
+        return OR.make(better) if self.is_box else AND.make([*no_worse, OR.make(better)])
+
+    def _settle(self, formula: Term) -> Certified | Satisfied | Undecided:
+        query = self._query
+        extended = Query(query.number, query.scope, [])
+        extended.assertions = [*query.assertions, Assertion(formula, "", Tokens(""), 0)]
+        try:
+            return settle(extended, self._options)
+        except Undecided as undecided:
+            return undecided
+
+
+def _reason(undecided: Undecided) -> Reason:
+    return undecided.reason or Reason.NO_EVIDENCE
+
+
+def _reaches(target: _Target) -> Term:
+    """What some model satisfies if the printed value is right."""
+    objective, (value, is_attained) = target
+    sign = 1 if objective.maximize else -1
+    if value is None:
+        return _beyond(objective, sign * _FAR, strictly=False)
+    if not is_attained:
+        return _beyond(objective, value - quotient(sign, _FAR), strictly=False)
+    return _compare("=", objective.term, value)
+
+
+def _beyond(objective: Objective, value: Any, strictly: bool) -> Term:
+    """That the objective is better than `value`, or no worse. Bit-vectors are unsigned."""
+    name = (">" if objective.maximize else "<") + ("" if strictly else "=")
+    return _compare(name, objective.term, value)
+
+
+_UNSIGNED: Final = {">": "bvugt", ">=": "bvuge", "<": "bvult", "<=": "bvule"}
+
+
+def _compare(name: str, term: Term, value: Any) -> Term:
+    width = term.sort.width
+    if width and not (isinstance(value, int) and 0 <= value < 1 << width):
+        return FALSE
+    op = EQUALS if name == "=" else builtin(_UNSIGNED[name] if width else name)
+    assert op is not None
+    return op.make([term, literal(value, term.sort if isinstance(value, int) else REAL)])
