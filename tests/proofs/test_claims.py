@@ -64,10 +64,10 @@ def test_a_point_that_only_the_tolerance_admits():
     assert check(problem, "status: optimal\nx 1\ny 0\n").reason == "tolerance-leak"
 
 
-def test_an_sos_model_is_refuted_by_a_point_and_never_verified():
+def test_an_sos_model():
     problem = lp("r: x + y >= 1", "SOS\n s: S1:: x:1 y:2", "x + 2 y")
     assert check(problem, "status: optimal\nx 0\ny 1\n").reason == "better-point"
-    assert check(problem, "status: optimal\nx 1\ny 0\n").reason == "unsupported"
+    assert check(problem, "status: optimal\nx 1\ny 0\n").reason is None
 
 
 def test_the_refuting_point_is_a_file_that_check_reads(tmp_path):

@@ -27,7 +27,9 @@ def test_wrong_answers(row):
 @each([r for r in corpus_rows("lp/solutions.csv") if r["expected"] == "suboptimal"], "solution")
 def test_suboptimal_solutions(row):
     files = FOLDER / row["instance"], FOLDER / row["solution"]
-    assert referee.check(*files, claim="optimal", time_limit=60).reason == "better-point"
+    # Some of them state a wide gap, which holds.
+    verdict = referee.check(*files, claim="optimal", gap="1e-5", time_limit=60)
+    assert verdict.reason == "better-point"
 
 
 @each(corpus_rows("lp/claims.csv"), "solution")

@@ -127,7 +127,9 @@ def test_an_answer_claims_the_gap_that_it_states(stated, given, reason):
     verdict = check(lp("r: x + y >= 100", "General\n x"), highs(stated, 102), gap=given)
     assert verdict.reason == reason
     if reason is None:
-        assert verdict.headline == "VERIFIED  optimal within 2%; the answer states a gap of 2%"
+        assert (
+            verdict.headline == "VERIFIED  within 2% of the optimum; the answer states a gap of 2%"
+        )
 
 
 @pytest.mark.parametrize("big_m", [100, 10**6, 10**12])

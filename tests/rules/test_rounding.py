@@ -6,7 +6,7 @@ from gmpy2 import mpq
 from scipy.optimize import linprog
 
 import referee
-from referee.judge.linear import optimal
+from referee.judge.linear import optimal, rounded_optimal
 from referee.linear.digits import is_rounded
 from referee.linear.widening import confirmed, needed
 from tests.linear.support import check, exact, lp, problem_of
@@ -120,11 +120,17 @@ def test_with_integers(plan, reason, digits):
 
 
 def test_a_large_problem_starts_from_the_answer_itself(monkeypatch):
-    monkeypatch.setattr(optimal, "_QUICK", 0)
-    searches, prove = [], optimal.prove
-    monkeypatch.setattr(optimal, "prove", lambda *given: searches.append(given) or prove(*given))
+    monkeypatch.setattr(rounded_optimal, "_QUICK", 0)
+    monkeypatch.delattr(optimal, "prove")
     assert referee.check(*textbook(transport, 0)).outcome == "verified"
-    assert len(searches) == 1
+
+
+def test_the_certificate_states_the_widened_problem(tmp_path):
+    (tmp_path / "p.lp").write_text(thirds())
+    (tmp_path / "p.vipr").write_text(check(thirds(), RIGHT).claims[1].artifact.text)
+    verdict = referee.verify(tmp_path / "p.lp", tmp_path / "p.vipr")
+    assert verdict.outcome == "verified"
+    assert list(verdict.claims[0].facts["widening"]["rows"]) == ["mass"]
 
 
 @pytest.mark.parametrize("status", ["infeasible", "unbounded", "infeasible-or-unbounded"])

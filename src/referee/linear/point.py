@@ -44,6 +44,14 @@ def objective_radius(problem: Problem, point: Vector) -> mpq:
     return reach(_costs(problem), problem.products, point)
 
 
+def gradient(problem: Problem, point: list[mpq]) -> Terms:
+    slopes = _costs(problem)
+    for (i, j), value in problem.products.items():
+        slopes[i] = slopes.get(i, ZERO) + value * point[j]
+        slopes[j] = slopes.get(j, ZERO) + value * point[i]
+    return slopes
+
+
 def _costs(problem: Problem) -> Terms:
     return {j: column.cost for j, column in enumerate(problem.columns) if column.cost}
 

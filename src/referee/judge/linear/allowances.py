@@ -6,6 +6,7 @@ from gmpy2 import mpq
 
 from referee.judge.options import Options
 from referee.linear.answer import Answer
+from referee.linear.digits import is_rounded
 from referee.linear.numbers import to_exact
 from referee.linear.point import DEFAULT_TOLERANCE, objective_sums
 from referee.linear.problem import ONE, ZERO, Problem
@@ -21,6 +22,10 @@ _WHOLE_WEIGHT: Final = mpq(1, 10**6)
 
 def tolerance_of(options: Options) -> mpq:
     return DEFAULT_TOLERANCE if options.tolerance is None else to_exact(options.tolerance)
+
+
+def may_widen(problem: Problem, options: Options) -> bool:
+    return bool(tolerance_of(options)) and is_rounded(problem)
 
 
 def objective_unit(problem: Problem) -> mpq:

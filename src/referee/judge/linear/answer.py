@@ -1,11 +1,10 @@
 """Judge a solver's answer to a linear problem."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from typing import assert_never
 
 from referee.judge.linear.allowances import tolerance_of
-from referee.judge.linear.conventions import Reading, excused, other_readings
 from referee.judge.linear.point import rule_on_objective, rule_on_point
 from referee.judge.linear.wording.point import feasible_claim, objective_claim, trickle_notes
 from referee.judge.options import Options
@@ -35,7 +34,7 @@ def read_both(problem: Source, answer: Source, options: Options) -> tuple[Proble
 
 def judge_read(source: Source, problem: Problem, answer: Answer, options: Options) -> Verdict:
     """Judge what `read_both` gave. The solver's own reading of `source` may excuse it."""
-    return _verdict(problem, answer, options, other_readings(source, problem, answer))
+    return _verdict(problem, answer, options, source)
 
 
 def judge_parsed(problem: Problem, answer: Answer, options: Options) -> Verdict:
@@ -44,7 +43,7 @@ def judge_parsed(problem: Problem, answer: Answer, options: Options) -> Verdict:
     said = _claimed(answer, options)
     if said.status is Status.OPTIMAL and said.point is None:
         raise UsageError("there is no point that could be optimal")
-    return _verdict(problem, said, options, ())
+    return _verdict(problem, said, options, None)
 
 
 def check_options(options: Options) -> None:
@@ -59,6 +58,8 @@ def check_options(options: Options) -> None:
 
 def _claimed(answer: Answer, options: Options) -> Answer:
     """A point that is printed after "infeasible", "unbounded" or "undefined" claims nothing."""
+    if answer.at_gap and options.gap is not None:
+        answer = answer._replace(status=Status.OPTIMAL, at_gap=False)
     answer = _with_claim(answer, options)
     if answer.status in (None, Status.OPTIMAL, Status.STOPPED):
         return answer
@@ -79,12 +80,10 @@ def _with_claim(answer: Answer, options: Options) -> Answer:
     return answer._replace(status=Status(options.claim), gap=None if is_asked else answer.gap)
 
 
-def _verdict(
-    problem: Problem, answer: Answer, options: Options, readings: Iterable[Reading]
-) -> Verdict:
+def _verdict(problem: Problem, answer: Answer, options: Options, source: Source | None) -> Verdict:
     claims = _claims(problem, answer, options)
-    if _refutations(claims):
-        claims = _reconsidered(claims, readings, options)
+    if source is not None and _refutations(claims):
+        claims = _reconsidered(claims, source, problem, answer, options)
     has_status = answer.status is not None and answer.status.needs_proof
     not_checked = [str(answer.status)] if has_status and not options.prove else []
     return Verdict(
@@ -133,12 +132,14 @@ def _limited(name: str, judge: Callable[[], list[Claim]]) -> list[Claim]:
 
 
 def _reconsidered(
-    claims: list[Claim], readings: Iterable[Reading], options: Options
+    claims: list[Claim], source: Source, problem: Problem, answer: Answer, options: Options
 ) -> list[Claim]:
     """The claims under the reading that excuses the most."""
+    from referee.judge.linear.conventions import excused, other_readings
+
     best = claims
     try:
-        for reading in readings:
+        for reading in other_readings(source, problem, answer):
             theirs = _claims(reading.problem, reading.answer, options)
             best = min(best, excused(claims, theirs, reading), key=_refutations)
             if not _refutations(best):

@@ -1,18 +1,22 @@
 """Claims that rest on a point or a certificate, with the evidence attached."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
+from functools import partial
 from operator import itemgetter
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from gmpy2 import mpq
 
-from referee.judge.linear.evidence import Proof
 from referee.linear.numbers import exact_text, short_text
 from referee.linear.point import objective_value
 from referee.linear.problem import Problem
-from referee.linear.widening import Widening
-from referee.linear.write import solution_text
 from referee.verdict import Artifact, Claim, Grounds, Reason
+
+if TYPE_CHECKING:
+    from referee.judge.linear.evidence import Proof
+    from referee.linear.widening import Widening
 
 _SHOWN: Final = 6
 
@@ -75,6 +79,8 @@ def by_point(
     scope: str = "",
 ) -> Claim:
     """A refutation by a feasible point."""
+    from referee.linear.write import solution_text
+
     value = exact_text(objective_value(problem, point))
     return Claim(
         name,
@@ -82,7 +88,7 @@ def by_point(
         summary,
         details=details,
         facts={**(facts or {}), "objective": value, "point": nonzeros(problem, point)},
-        artifact=Artifact(".sol", solution_text(problem, point)),
+        artifact=Artifact(".sol", partial(solution_text, problem, point)),
         scope=scope,
     )
 

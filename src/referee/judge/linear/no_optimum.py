@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 from gmpy2 import mpq
 
 from referee.judge.linear import rounding
+from referee.judge.linear.allowances import may_widen
 from referee.judge.linear.evidence import Proof, prove
 from referee.judge.options import Options
 from referee.linear.answer import Status
@@ -40,7 +41,7 @@ def rule_on_status(problem: Problem, status: Status, options: Options) -> Ruling
     if facts.point is not None and facts.ray is not None:
         return Ruling(VERIFIED, proof)
     if facts.bound is not None and (facts.point is not None or not needs_point):
-        if rounding.may_widen(problem, options) and rounding.fitting_ray(problem, options):
+        if may_widen(problem, options) and rounding.fitting_ray(problem, options):
             return Ruling(Reason.ROUNDED_DATA, proof)
         return Ruling(Reason.PROVEN_BOUNDED, proof)
     return Ruling(proof.unfinished()[0], proof)
@@ -64,7 +65,7 @@ def _infeasible(problem: Problem, status: Status, proof: Proof, options: Options
 def _feasible(problem: Problem, proof: Proof, point: list[mpq], options: Options) -> Ruling:
     """Rows that are parallel but for their last digits meet very far away, which shows nothing."""
     extent = max(map(abs, point), default=ZERO)
-    if extent > _FAR and rounding.may_widen(problem, options):
+    if extent > _FAR and may_widen(problem, options):
         radius = _FAR * _largest_number(problem)
         if extent > radius:
             nearby = prove(rounding.boxed(problem, radius), options, _any_point).facts.point

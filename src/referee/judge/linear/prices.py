@@ -13,8 +13,9 @@ from gmpy2 import mpq
 
 from referee.judge.linear.allowances import Gap, objective_unit
 from referee.linear.answer import Printed, Vector
-from referee.linear.point import objective_value
+from referee.linear.point import activity, objective_value
 from referee.linear.problem import ONE, ZERO, Column, Problem, Row
+from referee.linear.sums import reach
 from referee.verdict import VERIFIED, Grounds, Reason
 
 _LEAST_UNIT: Final = mpq(1, 100)
@@ -113,10 +114,9 @@ def _worst_first(effects: list[tuple[mpq | float, Priced]]) -> list[Priced]:
 def _rows(problem: Problem, point: Vector, duals: Vector, noise: mpq) -> Iterator[Priced]:
     for row, price in zip(problem.rows, duals.values, strict=True):
         if price:
-            value = sum((a * point.values[j] for j, a in row.terms.items()), ZERO)
-            radius = sum((abs(a) * point.radii[j] for j, a in row.terms.items()), ZERO)
+            value, radius = activity(row, point.values), reach(row.terms, None, point)
             # A small price on a row of large coefficients is not noise.
-            largest = max((abs(a) for a in row.terms.values()), default=ONE)
+            largest = max(map(abs, row.terms.values()), default=ONE)
             yield Priced(row, price, noise / max(ONE, largest), Printed(value, radius))
 
 

@@ -9,12 +9,12 @@ from typing import Final
 
 from gmpy2 import mpq
 
-from referee.judge.linear.allowances import tolerance_of
+from referee.judge.linear.allowances import may_widen
 from referee.judge.linear.evidence import prove
 from referee.judge.options import Options
-from referee.linear.digits import MEDIUM, data_reach, is_long, is_rounded, last_digit
-from referee.linear.point import objective_value
-from referee.linear.problem import ONE, ZERO, Column, Problem, Row, Terms
+from referee.linear.digits import MEDIUM, data_reach, last_digit, long_rows
+from referee.linear.point import gradient, objective_value
+from referee.linear.problem import ONE, ZERO, Column, Problem, Row
 from referee.linear.whole import Sizes
 from referee.linear.widening import MOST_WIDENING, Amounts, Widening, needed, widened
 from referee.verdict import Undecided
@@ -22,10 +22,6 @@ from referee.verdict import Undecided
 _ROOM: Final = 1000
 """Another plan may need this many times the widening that the answer does."""
 _NEAR: Final = mpq(1, 10**4)
-
-
-def may_widen(problem: Problem, options: Options) -> bool:
-    return bool(tolerance_of(options)) and is_rounded(problem)
 
 
 def briefly(options: Options) -> Options:
@@ -44,9 +40,8 @@ def roomy(problem: Problem, widening: Widening) -> Amounts:
     """
     share = min(_ROOM * widening.share, MOST_WIDENING / 2)
     amounts, sizes = doubled(widening), Sizes(problem, widening.point)
-    for i, row in enumerate(problem.rows):
-        if i in amounts or is_long(row):
-            amounts[i] = max(amounts.get(i, ZERO), _short(share * sizes.of(row)))
+    for i in {*amounts, *long_rows(problem)}:
+        amounts[i] = max(amounts.get(i, ZERO), _short(share * sizes.of(problem.rows[i])))
     return amounts
 
 
@@ -106,7 +101,8 @@ def fitting_point(problem: Problem, options: Options) -> Widening | None:
     if not may_widen(problem, options):
         return None
     # Sizes depend on the point, so a first one is sought with a guess at them.
-    sizes = [_guessed_size(problem, row) for row in problem.rows]
+    long = set(long_rows(problem))
+    sizes = [_guessed_size(problem, row, i in long) for i, row in enumerate(problem.rows)]
     first = _least_miss(problem, sizes, _NEAR if problem.has_integers() else None, [], options)
     if first is None:
         return None
@@ -114,11 +110,11 @@ def fitting_point(problem: Problem, options: Options) -> Widening | None:
     return _least_widening(problem, first, [], options) if fit is None else fit
 
 
-def _guessed_size(problem: Problem, row: Row) -> mpq:
+def _guessed_size(problem: Problem, row: Row, is_long: bool) -> mpq:
     integers = [problem.columns[j].integer for j in row.terms]
     if any(integers):
         # A search for integers is far slower with rows that may give, and these have no cause to.
-        return ZERO if all(integers) and not is_long(row) else ONE
+        return ZERO if all(integers) and not is_long else ONE
     return max(ONE, abs(row.lower or ZERO), abs(row.upper or ZERO))
 
 
@@ -155,14 +151,6 @@ def attaining_point(
         return _least_widening(problem, near, rows, options)
     options.deadline.check()
     return None
-
-
-def gradient(problem: Problem, point: list[mpq]) -> Terms:
-    slopes = {j: column.cost for j, column in enumerate(problem.columns) if column.cost}
-    for (i, j), value in problem.products.items():
-        slopes[i] = slopes.get(i, ZERO) + value * point[j]
-        slopes[j] = slopes.get(j, ZERO) + value * point[i]
-    return slopes
 
 
 def _least_widening(

@@ -2,13 +2,7 @@
 
 from typing import assert_never
 
-from referee.judge.linear.allowances import gap_of, tolerance_of
-from referee.judge.linear.no_optimum import rule_on_status
-from referee.judge.linear.optimal import Optimality
-from referee.judge.linear.prices import rule_on_prices
-from referee.judge.linear.wording.no_optimum import status_claim
-from referee.judge.linear.wording.optimal import optimal_claim
-from referee.judge.linear.wording.prices import prices_claim
+from referee.judge.linear.allowances import Gap, gap_of, may_widen, tolerance_of
 from referee.judge.options import Options
 from referee.linear.answer import Answer, Status, Vector
 from referee.linear.problem import Problem
@@ -27,6 +21,9 @@ def judge_status(problem: Problem, answer: Answer, options: Options, feasible: b
                 return [Claim(status, Reason.NO_EVIDENCE, "not judged without a feasible point")]
             return _optimal_and_prices(problem, answer, answer.point, options)
         case Status.INFEASIBLE | Status.UNBOUNDED | Status.INFEASIBLE_OR_UNBOUNDED:
+            from referee.judge.linear.no_optimum import rule_on_status
+            from referee.judge.linear.wording.no_optimum import status_claim
+
             try:
                 return [status_claim(problem, status, rule_on_status(problem, status, options))]
             except Undecided as error:
@@ -44,18 +41,30 @@ def _undecided(status: Status, error: Undecided) -> Claim:
 def _optimal_and_prices(
     problem: Problem, answer: Answer, point: Vector, options: Options
 ) -> list[Claim]:
-    tolerance = tolerance_of(options)
     gap = gap_of(problem, answer, point.values, options)
     try:
-        ruling = Optimality(problem, answer, point, gap, options).rule()
-        optimal = optimal_claim(problem, answer, point, tolerance, ruling)
+        optimal = _optimal(problem, answer, point, gap, options)
     except Undecided as error:
         optimal = _undecided(Status.OPTIMAL, error)
     if answer.duals is None or not problem.is_plain_lp():
         return [optimal]
+    from referee.judge.linear.prices import rule_on_prices
+    from referee.judge.linear.wording.prices import prices_claim
+
     is_beaten = optimal.reason is Reason.BETTER_POINT
     prices = answer.duals, answer.reduced_costs
-    return [
-        optimal,
-        prices_claim(rule_on_prices(problem, point, *prices, tolerance, gap, is_beaten)),
-    ]
+    ruling = rule_on_prices(problem, point, *prices, tolerance_of(options), gap, is_beaten)
+    return [optimal, prices_claim(ruling)]
+
+
+def _optimal(problem: Problem, answer: Answer, point: Vector, gap: Gap, options: Options) -> Claim:
+    from referee.judge.linear.optimal import Optimality
+    from referee.judge.linear.wording.optimal import optimal_claim
+
+    rules = Optimality
+    if may_widen(problem, options):
+        from referee.judge.linear.rounded_optimal import RoundedOptimality
+
+        rules = RoundedOptimality
+    ruling = rules(problem, answer, point, gap, options).rule()
+    return optimal_claim(problem, answer, point, tolerance_of(options), ruling)

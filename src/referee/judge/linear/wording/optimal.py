@@ -16,12 +16,11 @@ from referee.judge.linear.findings import (
     widening_text,
 )
 from referee.judge.linear.optimal import Ruling
-from referee.judge.linear.rounding import gradient
 from referee.judge.linear.window import cost_of
 from referee.judge.linear.wording.phrases import counted, first_lines, pointer
 from referee.linear.answer import Answer, Vector
 from referee.linear.numbers import short_text
-from referee.linear.point import objective_value, violations
+from referee.linear.point import gradient, objective_value, violations
 from referee.linear.problem import ZERO, Problem
 from referee.linear.whole import made_whole
 from referee.verdict import VERIFIED, Claim, Reason
@@ -117,7 +116,7 @@ class _Words:
         proved, stated = self._proved, self._ruling.gap.stated
         assert proved.bound is not None and proved.value is not None and proved.point is not None
         limits = []
-        if stated or not self._is_noise(self._short_of(proved.bound)):
+        if not stated and not self._is_noise(self._short_of(proved.bound)):
             limits.append(f"within {self._gap_to(proved.bound)}")
         if self._ruling.widening or proved.raised:
             limits.append(_ROUNDING)
@@ -128,7 +127,8 @@ class _Words:
             self._facts["improvable"] = True
         scope = f"optimal {', '.join(limits)}" if limits else ""
         if stated:
-            scope += f"; the answer states a gap of {percent(stated)}"
+            proved_gap = ", ".join([f"within {self._gap_to(proved.bound)} of the optimum", *limits])
+            scope = f"{proved_gap}; the answer states a gap of {percent(stated)}"
         return self._claim(self._bound_and_gap(proved.bound), scope)
 
     def _reaches(self, value: mpq) -> str:
@@ -213,7 +213,7 @@ class _Words:
             self._notes.append(f"{reaches}: {assignments(problem, proved.point)}")
         if (stated := self._answer.gap) is not None:
             self._notes.append(f"the solver's own gap of {percent(stated)} does not cover this")
-        self._notes.append(pointer("where the tolerance lets it through", needs_answer=True))
+        self._notes.append(pointer("the nearest plan that holds", needs_answer=True))
         scope = "the problem is infeasible"
         if proved.bound is not None:
             scope = f"every real plan is worse by {self._amount(abs(proved.bound - self._value))}"

@@ -53,10 +53,10 @@ def feasible_claim(
         scope = (
             f"{cause}, which hides a miss of {short_text(worst.absolute, 3)} in row {worst.name}"
         )
-        details.append(pointer("the constant that lets it through", needs_answer=True))
+        details.append(pointer("the smallest big M that is safe", needs_answer=True))
     else:
         scope = _cause(found)
-        details.append(pointer("what breaks, term by term", needs_answer=True))
+        details.append(pointer("the nearest plan that holds, and its cost", needs_answer=True))
     facts |= {"violation_count": len(found), "violations": [miss.to_json() for miss in found]}
     return Claim("feasible", ruling.grounds, summary, details=details, facts=facts, scope=scope)
 
