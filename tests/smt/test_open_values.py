@@ -88,7 +88,7 @@ def test_with_an_empty_model(formula, expected):
     [("(> (+ 1 (div (+ 3 4) 0)) 0)", "(div 7 0)"), ("(> (head nil) 0)", "(head nil)"), ("p", "p")],
 )
 def test_the_open_term_is_named(formula, term):
-    claim = model_verdict(f"{SCRIPT}\n(assert {formula})").claims[0]
+    claim = model_verdict(f"{SCRIPT}\n(assert {formula})", prove=False).claims[0]
     assert term in claim.summary
     assert claim.evidence["term"] == term
 
@@ -104,7 +104,8 @@ def test_assertions_that_no_completion_satisfies_together():
 
 def test_an_omitted_member_may_be_a_new_one():
     model = "(define-fun u () U (as @0 U))"
-    assert truth("(= u v)", SCRIPT, model) == OPEN
+    assert result(SCRIPT + "(assert (= u v))", model) == OPEN
+    assert result(SCRIPT + "(assert (distinct u v))", model) == OPEN
 
 
 def test_an_open_value_of_a_polymorphic_sort_is_not_shared_between_its_instances():

@@ -86,7 +86,7 @@ def test_get_value_is_held_against_the_model(values, reason):
 
 def test_get_value_cannot_assert_a_formula():
     assert reasons(ONE, "sat\n(((> x 0) true))") == ["partial-model"]
-    assert reasons(ONE, "sat\n((x (+ x 1)))") == ["partial-model"]
+    assert reasons(ONE, "sat\n((x (+ x 1)))") == ["wrong-value"]
 
 
 @pytest.mark.parametrize(

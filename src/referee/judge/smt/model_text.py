@@ -10,7 +10,8 @@ from referee.smt.evaluation.model import Model
 from referee.smt.syntax.errors import Unsupported
 from referee.smt.syntax.lexer import joined
 from referee.smt.syntax.scopes import Query, Scope
-from referee.smt.syntax.transcript import Transcript
+from referee.smt.syntax.script import Script
+from referee.smt.syntax.transcript import Transcript, members
 from referee.source import Source
 
 
@@ -22,10 +23,27 @@ def _entries(model: str) -> tuple[Transcript, list[int]]:
 
 def model_values(model: str) -> dict[str, str]:
     """The text of each symbol's value. That of a function is a `lambda`."""
-    return entry_values(*_entries(model))
+    return _entry_values(*_entries(model))
 
 
-def entry_values(transcript: Transcript, entries: list[int]) -> dict[str, str]:
+def answer_values(problem: Source, answer: Source) -> dict[int, dict[str, str]]:
+    """For a page: the printed values of each query that has any, by its number. None is judged."""
+    script = Script(problem)
+    transcript = Transcript(answer, script.text)
+    responses = transcript.responses[1:] or transcript.responses
+    values = {}
+    for response, query in zip(responses, script.queries(), strict=False):
+        replies = Replies(query, transcript, response)
+        printed = _entry_values(transcript, replies.models[0] if replies.models else [])
+        for answered in replies.value_lists:
+            pairs = map(members, members(transcript.words(answered.reply)))
+            printed |= {joined(term): joined(value) for term, value in pairs}
+        if printed:
+            values[query.number] = printed
+    return values
+
+
+def _entry_values(transcript: Transcript, entries: list[int]) -> dict[str, str]:
     tokens, values = transcript.tokens, {}
     for entry in entries:
         tokens.seek(entry)

@@ -1,0 +1,7 @@
+(declare-fun weight (Int) Int)
+(declare-const slices Int)
+(assert (forall ((n Int)) (> (weight n) 0)))
+(assert (exists ((n Int)) (= (weight n) 12)))
+(assert (= (div 8 slices) 3))
+(check-sat)
+(get-model)

@@ -1,0 +1,145 @@
+"""Values must answer what was asked and agree with the model. Nothing else passes in silence."""
+
+import pytest
+
+from referee.judge.options import Options
+from referee.judge.smt.model_text import answer_values
+from referee.judge.smt.response import judge_printed
+from referee.smt.syntax.script import Script
+from referee.source import Source
+from tests.replies.support import outcomes, printed_by
+from tests.smt.support import verdict_of
+
+SCRIPT = """(declare-const x Int)(declare-const y Int)(define-fun big () Bool (> x 9))
+(assert (! (< x y) :named order))
+(check-sat)"""
+MODEL = "sat\n((define-fun x () Int 3) (define-fun y () Int 4))\n"
+WRONG = "model:wrong-value"
+
+
+@pytest.mark.parametrize(
+    ("commands", "replies", "expected"),
+    [
+        ("(get-value (x (+ x y)))", "((x 3) ((+ x y) 7))", "model"),
+        ("(get-value (x (+ x y)))", "((x 3) ((+ y x) 7))", "model"),
+        ("(get-value (x (+ x y)))", "((x 3) ((* x y) 12))", WRONG),
+        ("(get-value (x (+ x y)))", "((x 3) ((* x y) 7))", WRONG),
+        ("(get-value (x y))", "((x 3))", WRONG),
+        ("(get-value (x))", "((x 3) (y 4))", WRONG),
+        ("(get-value (x))", "()", WRONG),
+        ("(get-value (x y))", "((y 4) (x 3))", WRONG),
+        ("(get-value ((+ x 1)))", "((y 4))", WRONG),
+        ("(get-value (x))", "((nobody 3))", WRONG),
+        ("(get-value (big))", "(((> x 9) false))", "model"),
+        ("(get-value (big))", "(((<= x 9) true))", WRONG),
+        ("(get-value (z))(get-value (y))", '(error "no z") ((y 4))', "model"),
+        ("(get-value (x))", "((x 3)) ((y 4))", "model"),
+        ("(get-value ((seq.unit x)))", "(((seq.unit x) (seq.unit 3)))", "model -values"),
+        ("(define-fun z () Int 1)(get-value (z))", "((z 1))", "model -values"),
+        ("(get-assignment)", "((order true) (big false))", "model"),
+        ("(get-assignment)", "((order false))", WRONG),
+        ("(get-assignment)", "((order true) (nobody true))", WRONG),
+        ("(get-assignment)", "()", WRONG),
+        ("(simplify (= x 1))", "(= x 1)", "model -replies to simplify"),
+        ("(push)(eval (+ x 1))", "4", "model -replies to eval"),
+        ("(get-assertions)", "((< x y))", "model -replies to get-assertions"),
+        ("(get-info :all-statistics)", "(:time 0.1)", "model"),
+        ("", "(anything else)", "model -other output"),
+    ],
+)
+def test_replies_beside_a_model(commands, replies, expected):
+    assert outcomes(SCRIPT + commands, MODEL + replies) == expected
+
+
+@pytest.mark.parametrize(
+    ("terms", "reply", "expected"),
+    [
+        ("x y", "((x 1) (y 2))", "model"),
+        ("x y", "((x 2) (y 2))", "model:invalid-model"),
+        ("x", "((x 1))", "model:partial-model"),
+        ("order", "((order false))", WRONG),
+        ("(- y x)", "(((- y x) 0))", WRONG),
+        ("(- y x)", "(((- y x) 1))", "model:partial-model"),
+        ("big y", "((big true) (y 10))", WRONG),
+    ],
+)
+def test_without_a_model_values_must_fit_the_assertions(terms, reply, expected):
+    assert outcomes(f"{SCRIPT}(get-value ({terms}))", f"sat {reply}") == expected
+
+
+def test_values_of_omitted_symbols_must_fit_each_other():
+    script = "(declare-const n Int)" + SCRIPT + "(get-value ((> n 1) (> n 0)))"
+    assert outcomes(script, MODEL + "(((> n 1) false) ((> n 0) true))") == "model"
+    contradiction = MODEL + "(((> n 1) true) ((> n 0) false))"
+    assert outcomes(script, contradiction) == WRONG
+    assert outcomes(script, contradiction, prove=False) == "model -values"
+
+
+def test_a_bare_sat_is_refuted_by_a_certificate():
+    unsatisfiable = "(declare-const x Int)(assert (< 0 x 1))(check-sat)"
+    claim = verdict_of(unsatisfiable, "sat").claims[0]
+    assert (claim.reason, claim.artifact.suffix) == ("proven-unsat", ".cert")
+    assert outcomes(unsatisfiable, "sat", prove=False) == "model:no-evidence"
+    assert outcomes(SCRIPT, "sat") == "model:no-evidence"
+
+
+def test_a_model_after_unknown_is_judged_on_request():
+    answer = MODEL.replace("sat", "unknown")
+    assert outcomes(SCRIPT, answer) == "unknown:no-claim -model"
+    assert outcomes(SCRIPT, answer, claim="sat") == "model"
+    assert outcomes(SCRIPT, answer.replace("4", "3"), claim="sat") == "model:invalid-model"
+    assert outcomes(SCRIPT, "unknown", claim="sat") == "unknown:no-claim"
+
+
+@pytest.mark.parametrize("text", ["sat", "unsat", "a (smile", "(= x 9)", 'say ""hi', "two\nlines)"])
+@pytest.mark.parametrize("solver", ["z3", "cvc5"])
+def test_an_echo_is_no_reply(solver, text):
+    echo = f'(echo "{text}")'
+    script = (
+        f"(set-option :produce-models true)(set-logic ALL){echo}{SCRIPT}{echo}(get-model){echo}"
+    )
+    assert outcomes(script, printed_by(solver, script)) == "model"
+    assert outcomes(script, MODEL) == "model"
+
+
+def test_every_false_assertion_has_its_lines():
+    script = "(declare-const x Int)\n(assert (> x\n 5))\n(assert true)\n"
+    script += "(assert\n (! (< x 0)\n :named low))\n(check-sat)"
+    claim = verdict_of(script, "sat ((define-fun x () Int 3))").claims[0]
+    assert claim.facts["false_assertions"] == [
+        {"line": 2, "last_line": 3},
+        {"line": 5, "last_line": 7, "name": "low"},
+    ]
+    assert claim.details[-1] == "also false: the one on line 5"
+
+
+def test_one_response_is_judged_as_a_whole_answer_is():
+    script = SCRIPT + "(get-value (big))"
+    query = Script(Source("script", script)).next_query()
+    for answer in (MODEL + "((big true))", MODEL + "((big false))", MODEL, "unsat", "unknown"):
+        verdict = judge_printed(query, Source("response", answer), Options())
+        assert verdict.to_json() == verdict_of(script, answer).to_json()
+
+
+def test_a_page_can_ask_for_the_values():
+    script = Source("script", SCRIPT + "(check-sat)(check-sat)")
+    answer = Source("answer", MODEL + "((big false)) unknown sat (= x 1) (= y (- 2))")
+    assert answer_values(script, answer) == {
+        1: {"x": "3", "y": "4", "big": "false"},
+        3: {"x": "1", "y": "(- 2)"},
+    }
+
+
+@pytest.mark.parametrize("solver", ["z3", "cvc5", "yices", "bitwuzla"])
+def test_real_solvers(solver):
+    assignments = "(set-option :produce-assignments true)" * (solver != "bitwuzla")
+    script = f"""(set-option :produce-models true){assignments}(set-logic QF_AUFBV)
+    (define-sort B () (_ BitVec 4))(declare-const v B)(declare-fun f (B) B)
+    (declare-const a (Array B B))(declare-const p Bool)(define-fun high () Bool (bvugt v #x7))
+    (assert (! (= v #x9) :named nine))(assert (or (! p :named |on it|) (= (f v) (select a v))))
+    (check-sat)(get-model)
+    (get-value (high |v| (let ((w v)) (bvadd w w w)) (_ bv1 4) (=> p high p) (f v) (select a #x1)))
+    {"(get-assignment)" * bool(assignments)}"""
+    printed = printed_by(solver, script)
+    assert outcomes(script, printed) == "model"
+    assert outcomes(script, printed.replace("(high true)", "(high false)")) == WRONG
