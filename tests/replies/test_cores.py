@@ -89,7 +89,7 @@ def test_without_proofs_only_the_names_are_judged():
 
 def test_a_core_is_verified_exactly_when_no_assignment_satisfies_it():
     generator = random.Random(3)
-    clauses = list(itertools.product([1, -1], [2, -2])) + [(1, 3), (-3, 2), (-1,), (-2, -3)]
+    clauses = [*itertools.product([1, -1], [2, -2]), (1, 3), (-3, 2), (-1,), (-2, -3)]
     script = "".join(f"(declare-const p{n} Bool)" for n in (1, 2, 3))
     for number, clause in enumerate(clauses):
         literals = " ".join(f"p{n}" if n > 0 else f"(not p{-n})" for n in clause)
@@ -105,7 +105,8 @@ def test_a_core_is_verified_exactly_when_no_assignment_satisfies_it():
     assert len(seen) == 2
 
 
-BITS = """(set-logic QF_BV)(declare-const v (_ BitVec 4))(declare-const p Bool)(declare-const q Bool)
+BITS = """(set-logic QF_BV)(declare-const v (_ BitVec 4))
+(declare-const p Bool)(declare-const q Bool)
 (assert (! (=> p (bvugt v #x5)) :named high))(assert (! (=> (not q) (bvult v #x2)) :named |lo w|))
 """
 

@@ -11,6 +11,7 @@ from referee.limits import TimeLimit
 from referee.smt.evaluation.evaluator import Evaluator
 from referee.smt.evaluation.goals import constant
 from referee.smt.evaluation.substitution import Substitution
+from referee.smt.evaluation.values import Open
 from referee.smt.syntax.sorts import BOOL
 from referee.smt.syntax.terms import LITERAL, Binder, Term, literal, subterms
 from referee.smt.theories.core import NOT
@@ -25,8 +26,8 @@ class Residue(NamedTuple):
     term: Term
     witnesses: dict[Term, Term]
     """The values of the variables that decided the last quantifier."""
-    obstacle: Undecided | None
-    """Why a quantifier is left, if a search failed."""
+    obstacle: Undecided | Open | None
+    """Why a quantifier is left: its search failed, or its body depends on an open value."""
 
     @property
     def truth(self) -> bool | None:
@@ -45,7 +46,7 @@ class Quantifiers:
     def _decide_parts(self, term: Term, depth: int) -> Residue:
         tried: set[Term] = set()
         witnesses: dict[Term, Term] = {}
-        obstacle: Undecided | None = None
+        obstacle: Undecided | Open | None = None
         while part := next((p for p in subterms([term]) if _is_goal(p) and p not in tried), None):
             tried.add(part)
             try:
@@ -54,7 +55,8 @@ class Quantifiers:
                 raise
             except Undecided as undecided:
                 decided = Residue(part, {}, undecided)
-            obstacle = obstacle or decided.obstacle
+            if not isinstance(obstacle, Undecided):
+                obstacle = decided.obstacle or obstacle
             if decided.truth is not None:
                 term, witnesses = (
                     self.substitution.replace(term, {part: decided.term}),
@@ -84,7 +86,13 @@ class Quantifiers:
         there = self._decide_parts(self.substitution.instance(body, witnesses), depth + 1)
         if there.truth is (not is_universal):
             return Residue(there.term, witnesses | there.witnesses, None)
-        return Residue(formula, {}, there.obstacle)
+        value = self._evaluator.value(there.term)
+        cause = value.cause if isinstance(value, Open) else _unconfirmed()
+        return Residue(formula, {}, there.obstacle or cause)
+
+
+def _unconfirmed() -> Undecided:
+    return Undecided("evaluation does not confirm the values that were found", Reason.NO_EVIDENCE)
 
 
 def _is_goal(term: Term) -> bool:

@@ -51,10 +51,9 @@ class Remainder:
             return self._refuted(list(false), next(iter(false.values())).witnesses)
         for assertion in self._assertions():
             obstacle = self._left[assertion].obstacle
-            if obstacle is not None:
+            if isinstance(obstacle, Undecided):
                 return words.stopped(assertion, obstacle).claim("model", _reason(obstacle))
-        before = {each: self._left[each].term for each in self._assertions()}
-        causes = {each: self._cause(term) for each, term in before.items()}
+        causes = {each: self._cause(self._left[each]) for each in self._assertions()}
         try:
             conflict = self._choose(tries_omitted)
             if conflict is not None:
@@ -154,11 +153,10 @@ class Remainder:
         found = self._search.satisfy([NOT.make([together])], [], self._evaluator)
         return isinstance(found, Impossible)
 
-    def _cause(self, term: Term) -> Open:
-        """An omitted symbol is the cause also where a quantifier hides it from evaluation."""
-        cause: Open = self._evaluator.value(term).cause
-        omitted = [p for p in subterms([term]) if isinstance(p.op, Function) and p.op.body is None]
-        return Open(omitted[0], [], None) if cause.unsupported and omitted else cause
+    def _cause(self, left: Residue) -> Open:
+        hidden = left.obstacle
+        unknown: Open = hidden if isinstance(hidden, Open) else self._evaluator.value(left.term)
+        return unknown.cause
 
 
 def _permitted(unknown: Open, term: Term) -> Term:
