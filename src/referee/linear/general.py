@@ -12,20 +12,11 @@ from gmpy2 import mpq
 
 from referee.linear.answer import Printed, Vector
 from referee.linear.problem import ONE, ZERO, Column, Problem, Products, Row, Sos, Terms
+from referee.linear.problem import Objective as Objective
 
 Point = tuple[mpq, mpq]
 # Nearer to a curve than this, a point may be meant to lie on a neighbouring, steeper piece.
 _NEAR: Final = mpq(1, 10_000)
-
-
-class Objective(NamedTuple):
-    """One of several objectives. All have the problem's sense, and a higher priority is first."""
-
-    name: str
-    terms: Terms
-    constant: mpq = ZERO
-    priority: mpq = ZERO
-    weight: mpq = ONE
 
 
 class _Operand(NamedTuple):

@@ -1,6 +1,6 @@
 """A linear or mixed-integer problem, with exact numbers. None is an infinite bound or side."""
 
-from typing import TYPE_CHECKING, Final, Protocol
+from typing import TYPE_CHECKING, Final, NamedTuple, Protocol
 
 from gmpy2 import mpq
 
@@ -130,6 +130,16 @@ class Sos:
 
     def copy(self) -> "Sos":
         return Sos(self.name, self.kind, dict(self.weights), self.line)
+
+
+class Objective(NamedTuple):
+    """One of several objectives. All have the problem's sense, and a higher priority is first."""
+
+    name: str
+    terms: Terms
+    constant: mpq = ZERO
+    priority: mpq = ZERO
+    weight: mpq = ONE
 
 
 class Addition(Protocol):

@@ -1,29 +1,14 @@
 """Read a problem or an answer, whichever format its content shows."""
 
 from collections.abc import Callable
+from importlib import import_module
 from itertools import islice
 from typing import Final
 
 from referee.linear.answer import Answer
-from referee.linear.answers import (
-    cbc,
-    cplex,
-    documents,
-    glpk,
-    gurobi,
-    highs,
-    lp_solve,
-    plain,
-    python_mip,
-    scip,
-    xpress,
-)
-from referee.linear.answers.sheet import Sheet
 from referee.linear.conventions import Corner
 from referee.linear.formats.builder import Builder
-from referee.linear.formats.lp import read_lp
-from referee.linear.formats.lp_tokens import HEADING
-from referee.linear.formats.mps import SECTIONS, read_mps
+from referee.linear.formats.headings import LP_HEADING, MPS_SECTIONS
 from referee.linear.numbers import quoted
 from referee.linear.positions import Positions
 from referee.linear.problem import Problem
@@ -31,7 +16,6 @@ from referee.source import Source
 from referee.verdict import InputError
 
 _OPENING_LINES: Final = 200
-_SOLVERS: Final = (highs, cbc, glpk, scip, cplex, gurobi, documents, xpress, python_mip, lp_solve)
 _ORDER: Final = "give the problem first, and then the answer"
 
 
@@ -50,7 +34,14 @@ def locate(source: Source) -> tuple[Problem, Positions]:
 def _read(source: Source, new_builder: Callable[[], Builder]) -> Builder:
     is_mps = not is_lp(source)
     try:
-        builder = read_mps(new_builder) if is_mps else read_lp(new_builder())
+        if is_mps:
+            from referee.linear.formats.mps import read_mps
+
+            builder = read_mps(new_builder)
+        else:
+            from referee.linear.formats.lp import read_lp
+
+            builder = read_lp(new_builder())
     except InputError as error:
         raise _why_no_problem(source, error, is_mps) from None
     problem = builder.problem
@@ -62,6 +53,7 @@ def _read(source: Source, new_builder: Callable[[], Builder]) -> Builder:
 
 def _why_no_problem(source: Source, error: InputError, is_mps: bool) -> InputError:
     from referee.linear import diagnosis
+    from referee.linear.answers.origin import origin
 
     if error.line is None:
         return error
@@ -69,7 +61,7 @@ def _why_no_problem(source: Source, error: InputError, is_mps: bool) -> InputErr
     if not diagnosis.is_problem(opening):
         if language := diagnosis.other_language(opening):
             return source.error(None, language)
-        if _reader_of(opening) is not None or diagnosis.lists_values(opening):
+        if origin(opening) or diagnosis.lists_values(opening):
             return source.error(None, f"this is an answer, not a problem: {_ORDER}")
     mistyped = diagnosis.mistyped_near(source, error.line, is_mps)
     return error if mistyped is None else source.error(*mistyped)
@@ -77,14 +69,18 @@ def _why_no_problem(source: Source, error: InputError, is_mps: bool) -> InputErr
 
 def read_answer(source: Source, problem: Problem, column: str | None = None) -> Answer:
     """`column` is the heading, or the number from 1, of the column of a table to read."""
+    from referee.linear.answers.origin import origin
+    from referee.linear.answers.sheet import Sheet
+
     opening = _opening(source)
     if any("\x1b[" in line for line in opening):
         raise source.error(None, "it holds a terminal's colour codes: save it as plain text")
-    sheet, reader = Sheet(source, problem), _reader_of(opening)
-    if reader is not None and column is not None:
+    sheet, tool = Sheet(source, problem), origin(opening)
+    if tool is not None and column is not None:
         sheet.warn("this is no table, so --column has no effect")
     try:
-        return plain.read(sheet, column) if reader is None else reader(sheet)
+        reader = import_module(f"referee.linear.answers.{tool or 'plain'}")
+        answer: Answer = reader.read(sheet) if tool else reader.read(sheet, column)
     except InputError:
         from referee.linear import diagnosis
 
@@ -94,10 +90,7 @@ def read_answer(source: Source, problem: Problem, column: str | None = None) -> 
         if cause is None:
             raise
         raise source.error(None, cause) from None
-
-
-def _reader_of(opening: list[str]) -> Callable[[Sheet], Answer] | None:
-    return next((solver.read for solver in _SOLVERS if solver.recognises(opening)), None)
+    return answer
 
 
 def _opening(source: Source) -> list[str]:
@@ -112,7 +105,7 @@ def is_lp(source: Source) -> bool:
         words = line.split()
         if not words or words[0].startswith("*"):
             continue
-        if words[0].upper() in SECTIONS:
+        if words[0].upper() in MPS_SECTIONS:
             return False
-        return words[0].startswith("\\") or bool(HEADING.match(line)) or source.suffix == ".lp"
+        return words[0].startswith("\\") or bool(LP_HEADING.match(line)) or source.suffix == ".lp"
     raise source.error(1, "the file is empty")

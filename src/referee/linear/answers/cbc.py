@@ -30,10 +30,6 @@ class _Entry(NamedTuple):
     price: str
 
 
-def recognises(opening: list[str]) -> bool:
-    return _HEADING.fullmatch(" ".join(opening[0].split())) is not None
-
-
 def read(sheet: Sheet) -> Answer:
     sheet.solver = "cbc"
     sheet.digits = 8

@@ -36,11 +36,6 @@ _PYOMO_LIMITS: Final = (
 _POINT_KEYS: Final = ("values", "variables", "solution", "point", "x")
 
 
-def recognises(opening: list[str]) -> bool:
-    start = "".join(opening[:2])[:80].replace(" ", "")
-    return start.startswith(('{"', "{}"))
-
-
 def read(sheet: Sheet) -> Answer:
     def without_repeats(pairs: list[tuple[str, object]]) -> Object:
         found: Object = {}

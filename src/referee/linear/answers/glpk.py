@@ -40,14 +40,7 @@ _LETTERS: Final = {
 # What may precede an activity: the star of an integer column, or a basis status.
 _MARKS: Final = ("*", "B", "NL", "NU", "NF", "NS")
 _WIDTHS: Final = {"bas": 5, "ipt": 4, "mip": 3}
-_START: Final = re.compile(
-    r"c\s+Problem:|Problem:.*\nRows:|s\s+(bas|mip|ipt)\s+\d+\s+\d+\s", re.IGNORECASE
-)
 _OBJECTIVE: Final = re.compile(r"(?<!\S)(\S++) \((MIN|MAX)imum\)$", re.IGNORECASE)
-
-
-def recognises(opening: list[str]) -> bool:
-    return _START.match("\n".join(opening[:2])) is not None
 
 
 def read(sheet: Sheet) -> Answer:

@@ -9,10 +9,6 @@ from referee.linear.answers.sheet import Sheet
 _OBJECTIVE: Final = re.compile(r"#\s*Objective\s+value\s*=\s*(.*)", re.IGNORECASE)
 
 
-def recognises(opening: list[str]) -> bool:
-    return opening[0].startswith("#") and any(_OBJECTIVE.match(line) for line in opening[:3])
-
-
 def read(sheet: Sheet) -> Answer:
     sheet.solver = "gurobi"
     sheet.digits = 17

@@ -23,12 +23,6 @@ _BASIS_STATES: Final = ("BS", "LB", "UB", "FX", "FR", "NB")
 _DIGITS: Final = 13
 
 
-def recognises(opening: list[str]) -> bool:
-    first = " ".join(opening[0].lower().split())
-    is_pretty = first == "columns" and "".join(opening[1:2]).lower().startswith("index")
-    return first == "model status" or is_pretty or bool(_OLD_HEADING.match(opening[0]))
-
-
 def read(sheet: Sheet) -> Answer:
     sheet.solver = "highs"
     sheet.digits = _DIGITS

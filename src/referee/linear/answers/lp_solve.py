@@ -34,13 +34,6 @@ def _words(line: str) -> str:
     return " ".join(line.lower().split())
 
 
-def recognises(opening: list[str]) -> bool:
-    return any(
-        words in _STATUSES or words.startswith((_OBJECTIVE, _VARIABLES, "model name:"))
-        for words in map(_words, opening)
-    )
-
-
 def read(sheet: Sheet) -> Answer:
     """With -i it prints each improved solution; the last one is the answer."""
     sheet.solver = "lp_solve"

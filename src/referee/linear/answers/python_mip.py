@@ -4,10 +4,6 @@ from referee.linear.answer import Answer
 from referee.linear.answers.sheet import Sheet
 
 
-def recognises(opening: list[str]) -> bool:
-    return opening[0].startswith("Feasible solution - objective ")
-
-
 def read(sheet: Sheet) -> Answer:
     """The first line always says "Feasible" and, unless a caller supplies one, objective 0.0."""
     sheet.solver, sheet.digits = "python-mip", 17

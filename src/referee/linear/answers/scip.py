@@ -26,13 +26,6 @@ _OWN_COLUMNS: Final = {
 _NO_SOLUTION: Final = "no solution available"
 
 
-def recognises(opening: list[str]) -> bool:
-    first = " ".join(opening[0].lower().split())
-    if first.startswith("objective value:"):
-        return len(opening) == 1 or "(obj:" in opening[1]
-    return first.startswith(("solution status:", _NO_SOLUTION))
-
-
 def status_of(text: str) -> Status | None:
     words = text.lower()
     return Status.STOPPED if words.endswith(" reached") else _STATUSES.get(words)

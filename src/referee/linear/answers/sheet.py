@@ -9,7 +9,6 @@ from gmpy2 import mpq
 from referee.linear.answer import Answer, Printed, Status, Vector
 from referee.linear.answers.implied import fill_implied
 from referee.linear.answers.names import Names
-from referee.linear.general import completed
 from referee.linear.numbers import parse_number, quoted, scaled, split_decimal, why_no_number
 from referee.linear.packed import POWERS
 from referee.linear.problem import ZERO, Problem
@@ -247,9 +246,13 @@ class Sheet:
         zero = Printed(ZERO)
         point = _vector([value or zero for value in self.values])
         assert point is not None
+        if self.problem.additions:
+            from referee.linear.general import completed
+
+            point = completed(self.problem, point)
         priced = self._has_prices and self.status is not Status.STOPPED
         return answer._replace(
-            point=completed(self.problem, point),
+            point=point,
             objective=self.objective,
             duals=_vector(self._duals) if priced and self._duals else None,
             reduced_costs=_vector(self._reduced_costs) if priced else None,

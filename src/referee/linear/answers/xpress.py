@@ -12,15 +12,9 @@ _ASC: Final = re.compile(r'\d++,"([^"]*+)","([A-Z]) ?","[A-Z*+ -]{2}",\s*+([^,\s
 _OBJECTIVE: Final = "Objective function value is"
 
 
-def recognises(opening: list[str]) -> bool:
-    first, second = opening[0], "".join(opening[1:2])
-    is_slx = first.split()[0] == "NAME" and _SLX.fullmatch(second) is not None
-    return is_slx or first == "Problem Statistics" or _ASC.fullmatch(first) is not None
-
-
 def read(sheet: Sheet) -> Answer:
     sheet.solver, sheet.digits = "xpress", 15
-    if sheet.peek().startswith("NAME"):
+    if sheet.peek().upper().startswith("NAME"):
         has_prices = _read_slx(sheet)
     else:
         has_prices = True

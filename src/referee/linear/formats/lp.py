@@ -1,19 +1,19 @@
 """The reader of the CPLEX LP format."""
 
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from gmpy2 import mpq
 
 from referee.linear.conventions import Corner
-from referee.linear.formats import lp_general
 from referee.linear.formats.builder import Builder, add_product
 from referee.linear.formats.lp_bounds import Bounds
 from referee.linear.formats.lp_tokens import MIRRORED, Kind, Tokens
-from referee.linear.formats.statements import Statement, add_statements
-from referee.linear.general import Objective, set_objectives
 from referee.linear.numbers import quoted
 from referee.linear.positions import Part
-from referee.linear.problem import ONE, ZERO, Products, Row, Sos, Terms
+from referee.linear.problem import ONE, ZERO, Objective, Products, Row, Sos, Terms
+
+if TYPE_CHECKING:
+    from referee.linear.formats.statements import Statement
 
 _SETTINGS: Final = ("priority", "weight", "abstol", "reltol")
 # Gurobi's objective holds this in place of a cost that the section PWLObj gives.
@@ -61,13 +61,14 @@ class _Reader:
             raise builder.error("the objective has a __pwl term that PWLObj does not define")
         self.bounds.finish()
         self._name_rows()
-        add_statements(builder, self.statements)
+        if self.statements:
+            from referee.linear.formats.statements import add_statements
+
+            add_statements(builder, self.statements)
         self.bounds.warn_of_unused()
 
     def _statement(self, heading: str) -> None:
-        if heading == "rows" or (
-            heading == "functions" and not lp_general.at_function(self.tokens)
-        ):
+        if heading == "rows" or (heading == "functions" and not self._at_function()):
             self._row()
         elif heading in ("functions", "costs", "curves"):
             self._general(heading)
@@ -78,7 +79,15 @@ class _Reader:
         else:
             self.bounds.declaration(heading)
 
+    def _at_function(self) -> bool:
+        """Whether `y = MAX ( ...` is next, where Gurobi may also write an indicator."""
+        tokens = self.tokens
+        start = 2 if tokens.at_label() else 0
+        return tokens.peek(start + 1).text == "=" and tokens.peek(start + 2).kind is Kind.NAME
+
     def _general(self, heading: str) -> None:
+        from referee.linear.formats import lp_general
+
         tokens, builder = self.tokens, self.builder
         line = tokens.peek().line
         name = self._label() or f"GC{len(self.statements)}"
@@ -116,6 +125,8 @@ class _Reader:
 
     def _objectives(self) -> None:
         """Each is like `cost: Priority=2 Weight=1 AbsTol=0 RelTol=0`, and then its terms."""
+        from referee.linear.general import set_objectives
+
         tokens = self.tokens
         for _ in range(3):
             tokens.take()

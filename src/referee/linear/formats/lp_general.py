@@ -12,12 +12,6 @@ _POINTS: Final = re.compile(r"([^()]*+)((?:\([^(),]++,[^(),]++\))++)([^()]*+)")
 _POINT: Final = re.compile(r"\(([^(),]++),([^(),]++)\)")
 
 
-def at_function(tokens: Tokens) -> bool:
-    """Whether `y = MAX ( ...` is next, where Gurobi may also write an indicator."""
-    start = 2 if tokens.at_label() else 0
-    return tokens.peek(start + 1).text == "=" and tokens.peek(start + 2).kind is Kind.NAME
-
-
 def function(tokens: Tokens, builder: Builder, name: str, line: int) -> Statement:
     """Gurobi's `y = MAX ( a , b , 2 )`, `y = NORM ( 2 ) ( a , b )` or `y = PWL ( x ) : ...`."""
     result = builder.declare_column(tokens.expect(Kind.NAME))

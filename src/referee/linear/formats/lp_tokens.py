@@ -7,6 +7,7 @@ from typing import Final
 from gmpy2 import mpq
 
 from referee.linear.formats.builder import Builder, is_infinity
+from referee.linear.formats.headings import LP_HEADING
 from referee.linear.numbers import quoted
 
 
@@ -28,18 +29,6 @@ class Token:
         self.line = line
 
 
-HEADING: Final = re.compile(
-    r"""\s*+(?:
-      (?P<unsupported>scenario) | (?P<functions>general\s++constr(?:aint)?s?|gen\s*+cons|g\.c\.)
-    | (?P<costs>pwlobj) | (?P<curves>pwl)
-    | (?P<minimize>minimi[sz]e|minimum|min) | (?P<maximize>maximi[sz]e|maximum|max)
-    | (?P<rows>subject\s++to|such\s++that|s\.t\.|st\.?|user\s++cuts
-        |lazy\s++constraints(?:\s++[123]\s*+$)?)
-    | (?P<bounds>bounds?) | (?P<general>generals?|integers?|int) | (?P<binary>binary|binaries)
-    | (?P<gen>gen) | (?P<bin>bin) | (?P<semi>semi-continuous|semis?) | (?P<sos>sos) | (?P<end>end)
-    )(?=\s|$|:\s*+$)""",
-    re.IGNORECASE | re.VERBOSE,
-)
 # A name may carry subscripts, as Gurobi's x[1,a-b] does.
 _SUBSCRIPT: Final = r"\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]"
 _TOKEN: Final = re.compile(
@@ -144,7 +133,7 @@ class Tokens:
         return " ".join([*kept, line[start:]])
 
     def _after_heading(self, line: str) -> str:
-        match = HEADING.match(line)
+        match = LP_HEADING.match(line)
         if match is None:
             return line
         word, rest, heading = match[0].strip(), line[match.end() :], str(match.lastgroup)

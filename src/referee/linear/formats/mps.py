@@ -3,37 +3,35 @@
 import re
 from collections.abc import Callable
 from enum import Enum
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from gmpy2 import mpq
 
 from referee.linear.conventions import Corner
 from referee.linear.formats.builder import Builder
+from referee.linear.formats.headings import (
+    GENERAL_SECTIONS,
+    MPS_SECTIONS,
+    PREAMBLE,
+    QUADRATIC_SECTIONS,
+    ROW_SECTIONS,
+)
 from referee.linear.formats.mps_bounds import Bounds
 from referee.linear.formats.mps_extensions import Extensions
-from referee.linear.formats.mps_general import SECTIONS as _GENERAL_SECTIONS
-from referee.linear.formats.mps_general import General
 from referee.linear.formats.mps_matrix import Matrix
-from referee.linear.formats.statements import add_statements
 from referee.linear.numbers import quoted
 from referee.linear.problem import ZERO, Row
 from referee.verdict import InputError
 
-_ROW_SECTIONS: Final = frozenset({"ROWS", "LAZYCONS", "USERCUTS"})
-_PREAMBLE: Final = _ROW_SECTIONS | {"NAME", "OBJSENSE", "OBJSENS", "OBJNAME"}
-_QUADRATIC_SECTIONS: Final = frozenset({"QUADOBJ", "QMATRIX", "QSECTION", "QCMATRIX"})
-SECTIONS: Final = (
-    _PREAMBLE
-    | _QUADRATIC_SECTIONS
-    | _GENERAL_SECTIONS
-    | {"COLUMNS", "RHS", "RANGES", "BOUNDS", "SOS", "INDICATORS", "ENDATA"}
-)
+if TYPE_CHECKING:
+    from referee.linear.formats.mps_general import General
+
 _SENSES: Final = {
     **dict.fromkeys(("MAX", "MAXIMIZE", "MAXIMISE"), True),
     **dict.fromkeys(("MIN", "MINIMIZE", "MINIMISE"), False),
 }
 _BLANKS: Final = re.compile(r"  ++")
-_NEVER_FIXED: Final = _GENERAL_SECTIONS | {"OBJSENSE", "OBJNAME", "SOS"}
+_NEVER_FIXED: Final = GENERAL_SECTIONS | {"OBJSENSE", "OBJNAME", "SOS"}
 _FIXED_FIELDS: Final = ((1, 3), (4, 12), (14, 22), (24, 36), (39, 47), (49, 61))
 _FIXED_GAPS: Final = ((0, 1), (3, 4), (12, 14), (22, 24), (36, 39), (47, 49))
 
@@ -69,7 +67,7 @@ class _Reader:
         self.matrix = Matrix(builder)
         self.bounds = Bounds(builder)
         self.extensions = Extensions(builder, self.matrix)
-        self.general = General(builder)
+        self.general: General | None = None
         self.section = ""
         self.in_free_columns = False
         self.sense_given = False
@@ -115,7 +113,7 @@ class _Reader:
 
     def _is_heading(self, fields: list[str], indented: bool) -> bool:
         word = fields[0].upper()
-        if word not in SECTIONS:
+        if word not in MPS_SECTIONS:
             return False
         if word == "NAME" and not self.section:
             return True
@@ -149,15 +147,15 @@ class _Reader:
         builder = self.builder
         if self.section in ("ENDATA", "TRAILER"):
             raise builder.error(f"a section {word} follows ENDATA")
-        if word not in _PREAMBLE:
+        if word not in PREAMBLE:
             self.matrix.close_rows()
-        elif self.matrix.closed and (word in _ROW_SECTIONS or word == "OBJNAME"):
+        elif self.matrix.closed and (word in ROW_SECTIONS or word == "OBJNAME"):
             raise builder.error(f"{word} must come before COLUMNS")
         self.section = "OBJSENSE" if word == "OBJSENS" else word
         self.in_free_columns = word == "COLUMNS" and self.fields is _Fields.FREE
         if word == "NAME":
             builder.problem.name = rest
-        elif word in _QUADRATIC_SECTIONS:
+        elif word in QUADRATIC_SECTIONS:
             self.extensions.open_quadratic(word, rest)
         elif word == "ENDATA":
             self._finish()
@@ -179,7 +177,7 @@ class _Reader:
 
     def _handler(self) -> Callable[[list[str]], None]:
         section = self.section
-        if section in _ROW_SECTIONS:
+        if section in ROW_SECTIONS:
             return self.matrix.declare_row
         if section == "COLUMNS":
             return self.matrix.entries
@@ -187,20 +185,18 @@ class _Reader:
             return self._sides
         if section == "BOUNDS":
             return self.bounds.card
-        if section in _QUADRATIC_SECTIONS:
+        if section in QUADRATIC_SECTIONS:
             return self.extensions.product
         if section == "SOS":
             return self.extensions.sos
         if section == "INDICATORS":
             return self.extensions.indicator
-        if section == "GENCONS":
-            return self.general.constraint
-        if section == "PWLOBJ":
-            return self.general.cost
-        if section == "PWLNAM":
-            return self.general.curve
-        if section == "PWLCON":
-            return self.general.corner
+        if section in GENERAL_SECTIONS:
+            from referee.linear.formats import mps_general
+
+            if self.general is None:
+                self.general = mps_general.General(self.builder)
+            return self.general.handler(section)
         if section == "OBJSENSE":
             return self._sense
         if section == "OBJNAME":
@@ -252,7 +248,8 @@ class _Reader:
                 self._set_sides(declared.row, declared.kind)
         self.bounds.finish(self.matrix.marked)
         self.matrix.set_objectives(self.sides)
-        add_statements(builder, self.general.statements)
+        if self.general is not None:
+            self.general.finish()
         builder.line = end
 
     def _set_sides(self, row: Row, kind: str) -> None:

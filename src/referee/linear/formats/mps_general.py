@@ -1,12 +1,10 @@
 """Gurobi's GENCONS and PWLOBJ sections of MPS, and CPLEX's PWLNAM and PWLCON."""
 
-from typing import Final
+from collections.abc import Callable
 
 from referee.linear.formats.builder import Builder
-from referee.linear.formats.statements import Statement
+from referee.linear.formats.statements import Statement, add_statements
 from referee.linear.numbers import looks_numeric, quoted
-
-SECTIONS: Final = frozenset({"GENCONS", "PWLOBJ", "PWLNAM", "PWLCON"})
 
 
 class General:
@@ -15,6 +13,13 @@ class General:
         self.statements: list[Statement] = []
         self._curves: dict[str, Statement] = {}
         self._open: Statement | None = None
+
+    def handler(self, section: str) -> Callable[[list[str]], None]:
+        handlers = {"GENCONS": self.constraint, "PWLOBJ": self.cost, "PWLNAM": self.curve}
+        return handlers.get(section, self.corner)
+
+    def finish(self) -> None:
+        add_statements(self.builder, self.statements)
 
     def constraint(self, fields: list[str]) -> None:
         """A kind and a name, and then a line for the result, for each operand and each point."""

@@ -4,11 +4,10 @@ from gmpy2 import mpq
 
 from referee.linear.conventions import Corner
 from referee.linear.formats.builder import TINY_PLACES, Builder
-from referee.linear.general import Objective, set_objectives
 from referee.linear.numbers import looks_numeric, quoted, scaled, short_decimal, split_decimal
 from referee.linear.packed import PLACES, POWERS, PackedMatrix
 from referee.linear.positions import Part
-from referee.linear.problem import ZERO, Row
+from referee.linear.problem import ZERO, Objective, Row
 
 
 class Declared:
@@ -94,6 +93,8 @@ class Matrix:
                 raise self.builder.error(f"the constant of {quoted(name)} is infinite")
             objectives.append(objective._replace(constant=-side))
         if objectives:
+            from referee.linear.general import set_objectives
+
             problem = self.builder.problem
             set_objectives(problem, objectives)
             # Where CPLEX maximises, it negates the first objective and not the others.
