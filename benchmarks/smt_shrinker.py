@@ -13,21 +13,17 @@ import tempfile
 from pathlib import Path
 from threading import Thread
 
-from referee.fuzz.shrinking import DEFAULT_CALLS
+from referee.fuzz.shrinking import SmtShrinking
 from referee.fuzz.smt.faults import FAULTS
 from referee.fuzz.smt.generators import PROFILES
 from referee.fuzz.smt.outline import Outline
 from referee.fuzz.smt.steps.reading import flaws
-from referee.fuzz.subject import Subject
-from referee.judge.options import Family
 from referee.limits import NEVER
-from referee.runs.fuzz_shrink import Shrinking
-from referee.runs.fuzz_trial import Trial
-from referee.runs.validation import Judging
 from referee.solvers.process import Budget
 from referee.solvers.solver import Solver
 from referee.source import Source
-from referee.verdict import InputError
+from referee.trials.judging import Judging
+from referee.trials.trial import Trial
 
 # ddSMT starts a program for each test. This one only asks the process that holds the judge.
 CLIENT = """#!{python} -IS
@@ -44,17 +40,13 @@ CORPUS_CASES = [
 
 def trial_of(fault):
     z3 = Solver.locate("z3", budget=Budget(timeout=2))
-    subject = Subject.of(z3, Family.SMT, fault, False)
     if fault == "false-unsat":
-        return Trial(subject, reference=z3)
-    return Trial(subject, Judging(prove=False))
+        return Trial(z3, fault=FAULTS[fault], reference=z3)
+    return Trial(z3, Judging(prove=False), fault=FAULTS.get(fault))
 
 
 def failure_of(trial, text):
-    try:
-        return trial.hold(Source("problem.smt2", text)).failure
-    except InputError:
-        return None
+    return trial.run(Source("problem.smt2", text)).failure
 
 
 def first_failure(profile, fault, seed):
@@ -76,8 +68,8 @@ def cases(corpus, seed):
 
 
 def by_referee(trial, text):
-    shrinking = Shrinking(trial, ".smt2", text, trial.hold(Source("problem.smt2", text)))
-    shrinking.run(DEFAULT_CALLS, NEVER)
+    shrinking = SmtShrinking(trial, ".smt2", text, trial.run(Source("problem.smt2", text)))
+    shrinking.run(NEVER)
     return shrinking.text, 1 + shrinking.calls
 
 

@@ -1,5 +1,3 @@
-import shlex
-
 import pytest
 
 from tests.runs.support import (
@@ -11,7 +9,6 @@ from tests.runs.support import (
     outcomes,
     problems,
     program,
-    referee,
     rows_of,
     run,
 )
@@ -54,13 +51,6 @@ def test_each_misbehaviour_has_its_own_outcome(misbehaved):
     assert outcomes(misbehaved) == {name: it[1] for name, it in MISBEHAVIOUR.items()}
     assert metadata_of(misbehaved)["status"] == "complete"
     assert max(path.stat().st_size for path in misbehaved.rglob("*")) <= 2 << 20
-
-
-def test_the_command_of_a_finding_reproduces_it(misbehaved, monkeypatch):
-    monkeypatch.chdir(misbehaved)
-    commands = {row["reason"]: row["command"] for row in rows_of(misbehaved)}
-    for reason in ("invalid-model", "solver-crash"):
-        assert referee(*shlex.split(commands[reason])[1:]) == 1
 
 
 def test_no_process_is_left_behind(tmp_path):

@@ -35,6 +35,9 @@ def test_a_folder_gives_its_problems_sorted_and_once(tmp_path):
         "logic,problem\nQF_BV,p01.smt2\n,\nQF_BV,p00.smt2\n",
         'Logic;Path\r\nQF_BV;"p01.smt2"\r\nQF_BV; p00.smt2\r\n',
         "sep=,\nNightly set,\n\nproblem,logic\np01.smt2,QF_BV\np00.smt2,QF_BV\n",
+        "best,path\n12,p01.smt2\n# 3,p02.smt2\n#N/A,p00.smt2\n",
+        '#,path,note\n#1,p01.smt2,"two\nlines"\n#2,p00.smt2,\n',
+        "path,best\np01.smt2,1\n#p02.smt2,2\np00.smt2,#DIV/0!\n",
         "file\tlogic\np01.smt2\tQF_BV\np00.smt2\tQF_BV\n",
     ],
 )
@@ -47,6 +50,12 @@ def test_a_manifest_as_people_save_it(text, tmp_path):
 def test_a_missing_file_is_named_by_its_line_of_the_manifest(tmp_path):
     (plain_problems(tmp_path, 1) / "list").write_text("p00.smt2\n\ngone.smt2\n")
     with pytest.raises(InputError, match=r"list:3: there is no file .*gone\.smt2"):
+        names(manifest=tmp_path / "list")
+
+
+def test_a_failed_formula_in_place_of_a_path_is_an_error(tmp_path):
+    (plain_problems(tmp_path, 1) / "list").write_text("path,best\np00.smt2,1\n#N/A,2\n")
+    with pytest.raises(InputError, match=r"list:3: there is no file .*#N/A"):
         names(manifest=tmp_path / "list")
 
 

@@ -92,6 +92,31 @@ def test_z3_keeps_abstract_values_distinct(spelling, second, reason):
     assert Validator.locate("z3", [], Budget()).validate(SORTED, model)[0].reason is reason
 
 
+ALIASED = "(define-sort N () Int)(declare-const x Int)(assert (< 0 x 2))(check-sat)"
+ANOTHER = "(declare-sort U 0)(declare-const a U)(assert (exists ((x U)) (distinct x a)))(check-sat)"
+LOOKALIKES = (
+    "(declare-datatype U ((U!val!0) (V)))(declare-sort S 0)(declare-const a S)"
+    "(define-fun S!val!1 () Int 0)(assert (forall ((x S)) (= x a)))(check-sat)"
+)
+A = "(define-fun a () U (as @U_0 U))"
+
+
+@pytest.mark.parametrize(
+    ("problem", "model", "reason"),
+    [
+        (ALIASED, "((define-fun x () N 1))", None),
+        (ALIASED, "((define-fun x () Real 0.5))", Reason.UNSUPPORTED),
+        (ANOTHER, f"(; cardinality of U is 2\n; rep: (as @U_0 U)\n; rep: @U_1\n{A})", None),
+        (ANOTHER, f"(; cardinality of U is 1\n; rep: (as @U_0 U)\n{A})", Reason.INVALID_MODEL),
+        (ANOTHER, f"({A})", Reason.PARTIAL_MODEL),
+        (LOOKALIKES, "((define-fun a () S S!val!0) (define-fun S!val!1 () Int 0))", None),
+    ],
+)
+def test_z3_checks_sorts_and_universes(problem, model, reason):
+    require_solver("z3")
+    assert Validator.locate("z3", [], Budget()).validate(problem, model)[0].reason is reason
+
+
 def test_dolmens_silence_about_unsat_is_no_pass(tmp_path):
     (tmp_path / "a.smt2").write_text("; do: answer = 'unsat'\n" + UNSAT)
     dolmen = scripted_dolmen(tmp_path, "")

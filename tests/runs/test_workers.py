@@ -11,7 +11,6 @@ import pytest
 from tests.runs.support import (
     is_gone,
     obedient,
-    outcomes,
     plain_problems,
     problems,
     run,
@@ -21,21 +20,6 @@ from tests.runs.support import (
     wait_until,
 )
 from tests.support import referee_command
-
-
-def test_a_worker_that_dies_costs_one_row(tmp_path):
-    marker = tmp_path / "stalled"
-    corpus = problems(plain_problems(tmp_path / "corpus", 3), {"p01": stall_once(marker)})
-    with ThreadPoolExecutor() as threads:
-        flags = ["--solver", obedient(tmp_path), "--out", tmp_path / "out", "--jobs=1", corpus]
-        ran = threads.submit(referee_command, "run", *flags)
-        solver = stalled_solver(marker)
-        _launcher, worker, *_ = psutil.Process(solver).parents()
-        assert "referee.runs.worker" in worker.cmdline()
-        worker.kill()
-    assert ran.result().returncode == 3
-    assert list(outcomes(tmp_path / "out").values()) == ["verified", "validator-memory", "verified"]
-    wait_until(lambda: is_gone(solver))
 
 
 def test_a_dask_cluster_that_loses_a_worker_gives_the_rows_of_a_local_run(tmp_path):

@@ -2,11 +2,10 @@ from random import Random
 
 import pytest
 
-from referee.fuzz.sessions.faults import FAULTS
-from referee.fuzz.sessions.generator import DEFAULT_LOGICS, generate
-from referee.fuzz.sessions.mutations import mutate
 from referee.fuzz.smt.logics import LOGICS
-from referee.runs.sessions.planted import first_catch
+from referee.sessions.faults import FAULTS, catches
+from referee.sessions.generator import DEFAULT_LOGICS, generate
+from referee.sessions.mutations import mutate
 from referee.smt.syntax.printer import query_text
 from referee.smt.syntax.script import Script
 from referee.solvers.context import Context
@@ -42,6 +41,5 @@ def test_a_flattened_query_is_the_query_of_our_scope_stack():
         assert flattened == contexts(text)
 
 
-@pytest.mark.parametrize("fault", FAULTS)
-def test_each_planted_fault_is_caught(fault):
-    assert first_catch(fault, seed=1, count=30) is not None
+def test_each_planted_fault_is_caught():
+    assert [catch.fault for catch in catches(seed=1, count=30) if catch.caught_by] == list(FAULTS)

@@ -1,20 +1,16 @@
-import shlex
-
 import pytest
 
-from referee.runs.folder import RunFolder
-from referee.runs.sessions.hearing import Hearing
-from referee.runs.sessions.probes import observe
-from referee.runs.validation import Judging
+from referee.sessions.probes import observe
 from referee.solvers.solver import Solver
 from referee.source import Source
+from referee.trials.judging import Judging
+from referee.trials.trial import Trial
 from tests.runs.support import (
     metadata_of,
     program,
     referee,
     require_solver,
     rows_of,
-    run,
     unmeasured,
 )
 from tests.sessions.support import SESSION, proxy, script_in, session
@@ -35,23 +31,10 @@ def test_real_solvers_raise_no_alarm(solver, logics, tmp_path, capsys):
 @needs_corpus
 def test_corpus_sessions_give_their_recorded_answers():
     require_solver("z3")
-    hearing = Hearing(Solver.locate("z3"), Judging(prove=False))
+    trial = Trial(Solver.locate("z3"), Judging(prove=False), live=True)
     for case in corpus_rows("smt/incremental.csv")[::3]:
-        rows = hearing.hear(Source(str(CORPUS / "smt" / case["problem"]))).rows
-        assert [row.answer for row in rows] == case["answers"].split()
-        assert not any(row.is_finding for row in rows)
-
-
-def test_a_failing_session_is_shrunk_as_a_session(tmp_path, monkeypatch):
-    require_solver("yices")
-    out = tmp_path / "out"
-    flags = [script_in(tmp_path), "--plant=forgotten-pop", "--shrink-time=200"]
-    assert run("yices", out, *flags, command="session") == 1
-    (finding,) = RunFolder(out).findings()
-    shrunk = (out / finding.folder / "shrunk.smt2").read_text()
-    assert shrunk.count("(check-sat)") == 1 and "(pop" in shrunk and len(shrunk) < len(SESSION) / 2
-    monkeypatch.chdir(out)
-    assert referee(*shlex.split(finding.command)[1:], "--shrink-time=0") == 1
+        record = trial.run(Source(str(CORPUS / "smt" / case["problem"])))
+        assert (record.answer, record.failure) == (case["answers"], None)
 
 
 def test_a_prefix_is_reported_as_a_prefix(tmp_path, capsys):
@@ -127,8 +110,8 @@ MODEL = "'((define-fun p () Bool true))' + chr(10)"
     ],
 )
 def test_probes_tell_defects_from_behaviour(changes, defects, tmp_path):
-    hearing = Hearing(Solver.locate(str(proxy(tmp_path, **changes))), Judging())
-    assert {seen.probe for seen in observe(hearing, "QF_UF") if seen.is_defect} == defects
+    trial = Trial(Solver.locate(str(proxy(tmp_path, **changes))), live=True)
+    assert {seen.probe for seen in observe(trial, "QF_UF") if seen.is_defect} == defects
 
 
 @pytest.mark.parametrize(

@@ -3,17 +3,16 @@
 import argparse
 from typing import Final
 
-from referee.cli import arguments, driving
+from referee.cli import arguments, run_flags
 from referee.fuzz.campaign import Campaign
-from referee.fuzz.catalog import Domain
-from referee.fuzz.subject import Subject
+from referee.fuzz.catalog import Domain, trial_for
+from referee.fuzz.findings import DEFAULT_SECONDS
+from referee.fuzz.plan import plan
 from referee.fuzz.variation import variants_of
 from referee.judge.options import Family
-from referee.runs.fuzz import FuzzJob, plan
-from referee.runs.fuzz_findings import DEFAULT_SECONDS
-from referee.runs.fuzz_trial import Trial
 from referee.solvers.process import Budget
 from referee.solvers.solver import Solver
+from referee.trials.trial import Trial
 from referee.verdict import UsageError
 
 _DEFAULT_COUNT: Final = 200
@@ -35,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"problems for each seed (default: {_DEFAULT_COUNT})",
     )
     extent.add_argument(
-        "--duration", type=driving.positive_seconds, metavar="S", help="go on for S seconds"
+        "--duration", type=run_flags.positive_seconds, metavar="S", help="go on for S seconds"
     )
     add("--seed", type=int, action="append", metavar="K", help="may be repeated (default: 1)")
     add("--profile", action="append", metavar="P", help="may be repeated (default: a mix)")
@@ -53,13 +52,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="S",
         help=f"for each kind of finding (default: {DEFAULT_SECONDS:g}; 0 shrinks nothing)",
     )
-    driving.add_solver(parser)
-    add_subject(parser)
-    driving.add_judging(parser)
-    driving.add_run(parser)
+    run_flags.add_solver(parser)
+    add_trial(parser)
+    run_flags.add_judging(parser)
+    run_flags.add_run(parser)
 
 
-def add_subject(parser: argparse.ArgumentParser) -> None:
+def add_trial(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--oracle", choices=["enumeration"], help="a second opinion on small integer programs")
     add("--plant", metavar="FAULT", help="plant a fault; `referee selftest` lists them")
@@ -67,23 +66,17 @@ def add_subject(parser: argparse.ArgumentParser) -> None:
 
 
 def trial_of(args: argparse.Namespace, solver: Solver, family: Family) -> Trial:
-    subject = Subject.of(solver, family, args.plant, args.oracle is not None)
-    if subject.oracle and not args.prove:
-        raise UsageError("the oracle checks the very claims that --no-prove leaves out")
-    claim = args.claim if family is Family.LINEAR else None
-    return Trial(subject, driving.judging_of(args)._replace(claim=claim))
+    judging = run_flags.judging_of(args)._replace(claim=args.claim)
+    return trial_for(family, solver, judging, args.plant, args.oracle is not None)
 
 
 def run(args: argparse.Namespace) -> int:
-    driving.recall(args, "fuzz")
+    run_flags.begin(args, "fuzz")
     if args.domain is None:
         raise UsageError("say what to generate: milp, lp or smt")
-    domain, solver = Domain(args.domain), driving.solver_of(args, _BUDGET)
+    domain, solver = Domain(args.domain), run_flags.solver_of(args, _BUDGET)
     trial = trial_of(args, solver, domain.family)
     variants = list(variants_of(args.vary or (), args.vary_arg or (), solver))
-    if variants[1:] and not args.prove:
-        raise UsageError("variants are compared on the very claims that --no-prove leaves out")
-    campaign = Campaign.of(domain, trial.subject, args.seed or [1], args.profile or (), variants)
-    job = FuzzJob(campaign, trial)
+    campaign = Campaign.of(domain, trial, args.seed or [1], args.profile or (), variants)
     count = None if args.duration else args.count or _DEFAULT_COUNT
-    return driving.drive(plan(job, count, args.duration, args.shrink_time), args)
+    return run_flags.drive(plan(campaign, trial, count, args.duration, args.shrink_time), args)

@@ -7,8 +7,8 @@ from typing import Any
 
 from referee.cli import arguments
 from referee.cli.output import Exit, print_json, printable
-from referee.runs.folder import FORMAT
 from referee.runs.ledger import read_ledger
+from referee.verdict import JSON_FORMAT
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     entries = read_ledger(Path(args.place))
     if args.json:
-        print_json({"format": FORMAT, "runs": entries})
+        print_json({"format": JSON_FORMAT, "runs": entries})
         return Exit.VERIFIED
     table = [["folder", "id", "started", "kind", "solver", "inputs", "gate", "rows", "links"]]
     table += [_cells(entry) for entry in entries]

@@ -2,7 +2,7 @@
 
 import argparse
 
-from referee.cli import driving, staging
+from referee.cli import corpus_flags, run_flags
 from referee.judge.options import Family, family_of
 from referee.runs import corpus
 from referee.source import Source
@@ -10,7 +10,7 @@ from referee.verdict import UsageError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    staging.add_arguments(parser)
+    corpus_flags.add_arguments(parser)
     parser.add_argument(
         "--claim",
         choices=["optimal"],
@@ -19,14 +19,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    driving.recall(args, "run")
-    solver, earlier = staging.solver_and_earlier(args, "run")
-    judging = staging.judging_of(args)._replace(claim=args.claim)
-    selection = staging.selection_of(args, earlier, solver.families)
+    trial, earlier = corpus_flags.trial_and_earlier(args, "run")
+    solver, judging = trial.solver, trial.judging._replace(claim=args.claim)
+    selection = corpus_flags.selection_of(args, earlier, solver.families)
     examples = {family_of(Source(each.path)): each.name for each in reversed(selection.inputs)}
     for family, name in examples.items():
         solver.require_family(family, name)
     if judging.validator is not None and Family.LINEAR in examples:
         raise UsageError(f"{args.validator} validates only SMT, not {examples[Family.LINEAR]}")
-    job = corpus.CorpusJob(solver, judging, args.timing, args.expect_sat)
-    return driving.drive(corpus.plan(job, selection, earlier), args)
+    return run_flags.drive(corpus.plan(trial._replace(judging=judging), selection, earlier), args)

@@ -3,16 +3,14 @@
 import argparse
 from typing import Final
 
-from referee.cli import arguments, driving, staging
-from referee.fuzz.sessions.faults import FAULTS
-from referee.fuzz.sessions.generator import DEFAULT_LOGICS, logics_named
+from referee.cli import arguments, corpus_flags, run_flags
 from referee.judge.options import Family, family_of
 from referee.runs.folder import RunFolder
 from referee.runs.selection import Selection
-from referee.runs.sessions.findings import DEFAULT_SHRINK_SECONDS
-from referee.runs.sessions.hearing import Hearing
-from referee.runs.sessions.plan import Programme, SessionJob, plan
-from referee.solvers.solver import Solver
+from referee.sessions.faults import FAULTS
+from referee.sessions.findings import DEFAULT_SECONDS
+from referee.sessions.generator import DEFAULT_LOGICS, logics_named
+from referee.sessions.plan import Sessions, plan
 from referee.source import Source
 from referee.verdict import Reason, UsageError
 
@@ -39,31 +37,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--shrink-time",
         type=arguments.seconds,
-        default=DEFAULT_SHRINK_SECONDS,
+        default=DEFAULT_SECONDS,
         metavar="S",
-        help=f"for each kind of failure (default: {DEFAULT_SHRINK_SECONDS:g}; 0 shrinks nothing)",
+        help=f"for each kind of failure (default: {DEFAULT_SECONDS:g}; 0 shrinks nothing)",
     )
-    staging.add_arguments(parser)
+    corpus_flags.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    driving.recall(args, "session")
-    solver, earlier = staging.solver_and_earlier(args, "session")
-    solver.require_family(Family.SMT, "a session")
-    if solver.takes_files:
+    trial, earlier = corpus_flags.trial_and_earlier(args, "session")
+    trial.solver.require_family(Family.SMT, "a session")
+    if trial.solver.takes_files:
         raise UsageError("a session goes to standard input, so {problem} has no meaning here")
-    selection, programme = _sessions(args, earlier)
-    prefix = args.prefix or (earlier.settings["prefix"] if earlier else None)
-    judging, reference = staging.judging_of(args), _reference(args, solver)
-    hearing = Hearing(solver, judging, args.timing, args.expect_sat, reference, prefix, args.plant)
-    return driving.drive(
-        plan(SessionJob(hearing, programme), selection, earlier, args.shrink_time),
-        args,
-        implied=(Reason.REFERENCE_AGREES,) if reference else (),
+    if args.timing and args.ref:
+        raise UsageError("--timing validates nothing; give --ref with --from")
+    if args.tolerance is not None or args.gap is not None:
+        run_flags.warn("--tolerance and --gap do nothing in a session, which is judged exactly")
+    selection, sessions = _sessions(args, earlier)
+    trial = trial._replace(
+        live=True,
+        prefix=args.prefix or (earlier.settings["prefix"] if earlier else None),
+        reference=run_flags.reference_of(args, trial.solver),
+        fault=FAULTS[args.plant] if args.plant else None,
+    )
+    implied = (Reason.REFERENCE_AGREES,) if trial.reference else ()
+    return run_flags.drive(
+        plan(trial, sessions, selection, earlier, args.shrink_time), args, implied
     )
 
 
-def _sessions(args: argparse.Namespace, earlier: RunFolder | None) -> tuple[Selection, Programme]:
+def _sessions(args: argparse.Namespace, earlier: RunFolder | None) -> tuple[Selection, Sessions]:
     has_files = bool(args.paths or args.manifest or earlier)
     if earlier and (args.count or args.mutate):
         raise UsageError("--from replays that run's sessions: it takes no --count or --mutate")
@@ -75,7 +78,7 @@ def _sessions(args: argparse.Namespace, earlier: RunFolder | None) -> tuple[Sele
         raise UsageError("nothing is selected: name files or folders, or give --count")
     selection, count = Selection([], arguments.limits_of(args)), args.count or 0
     if has_files:
-        selection = staging.selection_of(args, earlier, [Family.SMT])
+        selection = corpus_flags.selection_of(args, earlier, [Family.SMT])
     else:
         count = count or _DEFAULT_COUNT
     for each in selection.inputs:
@@ -85,16 +88,4 @@ def _sessions(args: argparse.Namespace, earlier: RunFolder | None) -> tuple[Sele
         count = min(count, args.limit - len(selection.inputs))
     seed = 1 if args.seed is None else args.seed
     logics = logics_named(args.logic or ()) if count else ()
-    return selection, Programme(len(selection.inputs), args.mutate or 0, count, seed, logics)
-
-
-def _reference(args: argparse.Namespace, solver: Solver) -> Solver | None:
-    if args.ref is None:
-        if args.ref_arg:
-            raise UsageError("--ref-arg needs --ref")
-        return None
-    if args.timing:
-        raise UsageError("--timing validates nothing; give --ref with --from")
-    reference = Solver.locate(args.ref, args.ref_arg or (), budget=solver.budget)
-    reference.require_family(Family.SMT, "a session")
-    return reference
+    return selection, Sessions(len(selection.inputs), args.mutate or 0, count, seed, logics)

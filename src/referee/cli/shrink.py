@@ -5,20 +5,23 @@ Exit status: 1 if the solver fails and FILE is written; 0 if its answer is verif
 
 import argparse
 import os
-from typing import Final, assert_never
+from contextlib import closing
+from typing import Final
 
-from referee.cli import arguments, driving
-from referee.cli.fuzz import add_subject, trial_of
+from referee.cli import arguments, run_flags
+from referee.cli.fuzz import add_trial, trial_of
 from referee.cli.output import Exit, exit_status, print_json, printable, progress_line, write_text
-from referee.fuzz.shrinking import DEFAULT_CALLS
+from referee.fuzz.shrinking import LinearShrinking, SmtShrinking, shrinking_of, suffix_of
 from referee.judge.options import Family, family_of
-from referee.limits import Deadline
-from referee.runs.fuzz_shrink import Shrinking, reproduction
-from referee.runs.fuzz_trial import WITNESS, Hearing, Trial
+from referee.limits import NEVER, Deadline
 from referee.runs.summary import plural
-from referee.solvers.solver import Solver
+from referee.runs.worker import Worker
 from referee.source import Source
-from referee.verdict import JSON_FORMAT, Reason, UsageError
+from referee.trials.command import shrink_command
+from referee.trials.record import WITNESS_FILE, Record
+from referee.trials.shrinking import DEFAULT_CALLS
+from referee.trials.trial import Trial
+from referee.verdict import JSON_FORMAT, Outcome, Reason, UsageError
 
 _SUFFIXES: Final = {Family.LINEAR: (".lp", ".mps"), Family.SMT: (".smt2",)}
 
@@ -30,7 +33,7 @@ def _calls(text: str) -> int:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("problem", metavar="PROBLEM", help="an MPS, LP or SMT-LIB file")
-    add("--out", required=True, metavar="FILE", help="the small problem: .lp, .mps or .smt2")
+    add("--out", metavar="FILE", help="the small problem: .lp, .mps or .smt2")
     add("--anonymize", action="store_true", help="drop every name and comment")
     add(
         "--max-calls",
@@ -44,52 +47,51 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     second.add_argument("--witness", metavar="FILE", help="a model that refutes the solver's unsat")
     second.add_argument("--ref", metavar="R", help="another solver, to find such models")
     add("--ref-arg", action="append", metavar="ARG", help="one argument for it")
-    driving.add_solver(parser)
-    add_subject(parser)
-    driving.add_judging(parser)
+    run_flags.add_solver(parser)
+    add_trial(parser)
+    run_flags.add_judging(parser)
     arguments.add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    os.chdir(args.directory or ".")
+    if args.out is None and args.max_calls:
+        raise UsageError("give --out FILE for the small problem, or --max-calls 0")
     source = Source.of(args.problem, arguments.limits_of(args))
-    family = family_of(source)
-    suffix = _format_of(source, family)
-    wanted = _wanted_format(args, family) or suffix
+    family, suffix = family_of(source), suffix_of(source)
+    wanted = (args.out and _wanted_format(args, family)) or suffix
     trial, text = _trial_of(args, source, family), source.read()
-    hearing = trial.hold(Source(source.name, text, source.limits))
-    if hearing.failure is None:
-        return _nothing_to_shrink(hearing, args)
-    shrinking = Shrinking(trial, suffix, text, hearing)
-    before = shrinking.size
-    # Both are tried again at the end: a fragile failure may survive them once it is small.
-    shrinking.convert(wanted)
-    is_anonymous = args.anonymize and shrinking.anonymize()
-    try:
-        with progress_line() as progress:
-            shrinking.run(args.max_calls, Deadline(args.shrink_time), progress)
-    finally:
-        # An interruption still leaves the smallest problem so far.
-        if not shrinking.convert(wanted):
-            raise UsageError(f"the failure needs the format {suffix}: end --out in that")
-        if args.anonymize and not (shrinking.anonymize() or is_anonymous):
-            raise UsageError("the failure goes away with the names, so nothing is written")
-        write_text(args.out, shrinking.text)
-    _report(shrinking, before, _kept_witness(shrinking, args), args)
+    with closing(Worker()) as worker:
+        record = worker.run(trial, Source(source.name, text, source.limits))
+        if record.failure is None:
+            return _nothing_to_shrink(record, args)
+        shrinking = shrinking_of(trial, suffix, text, record, worker.run)
+        before = shrinking.size
+        if args.out is not None:
+            _shrink_into(shrinking, wanted, args)
+    _report(shrinking, before, args)
     return Exit.REFUTED
 
 
-def _format_of(source: Source, family: Family) -> str:
-    """The suffix that fits the content, which must be readable."""
-    match family:
-        case Family.LINEAR:
-            from referee.linear.read import is_lp, read_problem
-
-            read_problem(source)
-            return ".lp" if is_lp(source) else ".mps"
-        case Family.SMT:
-            return ".smt2"
-        case unexpected:
-            assert_never(unexpected)
+def _shrink_into(
+    shrinking: SmtShrinking | LinearShrinking, suffix: str, args: argparse.Namespace
+) -> None:
+    # Both are tried again at the end: a fragile failure may survive them once it is small.
+    shrinking.convert(suffix)
+    is_anonymous = args.anonymize and shrinking.anonymize()
+    try:
+        with progress_line() as progress:
+            shrinking.run(Deadline(args.shrink_time), args.max_calls, progress)
+    finally:
+        # An interruption still leaves the smallest problem so far.
+        if not shrinking.convert(suffix):
+            raise UsageError(f"the failure needs the format {shrinking.suffix}: end --out in that")
+        if args.anonymize and not (shrinking.anonymize() or is_anonymous):
+            raise UsageError("the failure goes away with the names, so nothing is written")
+        write_text(args.out, shrinking.text)
+        if args.witness is not None and shrinking.record.witness is not None:
+            args.witness = f"{args.out}.{WITNESS_FILE}"
+            write_text(args.witness, shrinking.record.witness)
 
 
 def _wanted_format(args: argparse.Namespace, family: Family) -> str | None:
@@ -109,73 +111,59 @@ def _wanted_format(args: argparse.Namespace, family: Family) -> str | None:
 def _trial_of(args: argparse.Namespace, problem: Source, family: Family) -> Trial:
     if family is Family.LINEAR and (args.witness or args.ref):
         raise UsageError("--witness and --ref serve SMT problems; a linear one needs neither")
-    solver = driving.solver_of(args)
-    trial = trial_of(args, solver, family)
-    if args.ref is not None:
-        reference = Solver.locate(args.ref, args.ref_arg or (), budget=solver.budget)
-        reference.require_family(family)
-        return trial._replace(reference=reference)
+    solver = run_flags.solver_of(args)
+    trial = trial_of(args, solver, family)._replace(reference=run_flags.reference_of(args, solver))
     if args.witness is None:
         return trial
+    from referee.trials.reference import verified_models
+
     witness = Source.of(args.witness, problem.limits)
-    if not trial.models_in(witness, problem):
+    if not verified_models(witness, problem, trial.judging.options(NEVER)):
         raise UsageError(f"{args.witness} holds no verified model; `referee check` says why")
-    return trial._replace(witness=witness.read())
+    return trial._replace(witnesses=(witness.read(),))
 
 
-def _nothing_to_shrink(hearing: Hearing, args: argparse.Namespace) -> Exit:
-    row = hearing.examined.row
-    if row.reason is Reason.UNREADABLE_INPUT:
-        raise UsageError(row.detail)
+def _nothing_to_shrink(record: Record, args: argparse.Namespace) -> Exit:
+    if record.reason is Reason.UNREADABLE_INPUT:
+        raise UsageError(record.detail)
     if args.json:
-        print_json({**_judgement(hearing), "out": None})
+        print_json({**_to_json(record), "out": None})
     else:
-        headline = f"{row.outcome.upper()}  {row.reason or ''}".rstrip()
-        print(printable(f"{headline}\n\n  {row.detail}\n"))
-        print(printable(f"No failure is proved: nothing to shrink, and {args.out} is not written."))
-    return exit_status(row.outcome)
+        headline = f"{record.outcome.upper()}  {record.reason or ''}".rstrip()
+        print(printable(f"{headline}\n\n  {record.detail}\n"))
+        print("No failure is proved: nothing to shrink, and no file is written.")
+    is_ours = record.reason is Reason.VALIDATOR_CRASH
+    return Exit.INTERNAL_ERROR if is_ours else exit_status(record.outcome)
 
 
-def _kept_witness(shrinking: Shrinking, args: argparse.Namespace) -> str | None:
-    """The path of the user's witness as it fits the small problem, which is saved beside that."""
-    witness = shrinking.hearing.examined.files.get(WITNESS)
-    if args.witness is None or witness is None:
-        return None
-    write_text(path := f"{args.out}.{WITNESS}", witness)
-    return path
-
-
-def _judgement(hearing: Hearing) -> dict[str, object]:
-    row, verdict = hearing.examined.row, hearing.examined.verdict
+def _to_json(record: Record) -> dict[str, object]:
     told = {"format": JSON_FORMAT, "not_checked": [], "claims": []}
-    return (told if verdict is None else verdict.to_json()) | {
-        "verdict": row.outcome,
-        "reason": row.reason,
-        "detail": row.detail,
-        "category": hearing.failure and hearing.failure.category,
+    return (told if record.verdict is None else record.verdict.to_json()) | {
+        "verdict": record.outcome,
+        "reason": record.reason,
+        "detail": record.detail,
+        "category": record.failure and record.failure.category,
     }
 
 
 def _report(
-    shrinking: Shrinking, before: str, witness: str | None, args: argparse.Namespace
+    shrinking: SmtShrinking | LinearShrinking, before: str, args: argparse.Namespace
 ) -> None:
-    command = reproduction(shrinking.trial, args.out, witness)
-    calls, after = shrinking.calls + 1, shrinking.size
+    record, calls, after = shrinking.record, shrinking.calls + 1, shrinking.size
+    problem = args.out or args.problem
+    witness = args.witness and os.path.abspath(args.witness)
+    command = shrink_command(shrinking.trial, os.path.abspath(problem), witness)
     if args.json:
-        sizes = {"before": before, "after": after}
         effort = {"calls": calls, "finished": shrinking.finished}
-        told = {"out": args.out, **sizes, **effort, "command": command}
-        print_json(_judgement(shrinking.hearing) | told)
+        told = {"out": args.out, "before": before, "after": after, **effort, "command": command}
+        print_json(_to_json(record) | told)
         return
-    row = shrinking.hearing.examined.row
-    heading = (
-        "" if "evidence.txt" in shrinking.hearing.examined.files else f"DEFECT  {row.reason}: "
-    )
-    lines = [heading + shrinking.hearing.evidence]
+    heading = "" if record.outcome is Outcome.REFUTED else f"DEFECT  {record.reason}: "
+    lines = [heading + record.evidence]
     if args.max_calls:
         lines.append(
             f"Shrunk from {before} to {after}, in {plural(calls, 'solver call')}"
             + ("." if shrinking.finished else "; the limit came before the last step.")
         )
-    lines += [f"The problem is in {args.out} ({row.reason}).", f"Reproduce: {command}"]
+    lines += [f"The problem is in {problem} ({record.reason}).", f"Reproduce: {command}"]
     print(printable("\n".join(lines)))

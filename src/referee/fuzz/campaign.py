@@ -5,9 +5,11 @@ from typing import Any, Final, NamedTuple, Self
 
 from referee.fuzz.catalog import Domain, profile_named, profiles_of
 from referee.fuzz.profile import Generated
-from referee.fuzz.subject import Subject
 from referee.fuzz.variation import Variant
+from referee.solvers.script import SplitScript
 from referee.source import Source
+from referee.trials.command import command_for, only
+from referee.trials.trial import Trial
 from referee.verdict import UsageError
 
 _SUFFIXES: Final = {Domain.MILP: ".lp", Domain.LP: ".lp", Domain.SMT: ".smt2"}
@@ -44,34 +46,43 @@ class Campaign(NamedTuple):
     def of(
         cls,
         domain: Domain,
-        subject: Subject,
+        trial: Trial,
         seeds: Sequence[int],
         profiles: Sequence[str],
         variants: Sequence[Variant],
     ) -> Self:
         """Raises `UsageError` for a run that would not test what it names."""
+        if variants[1:] and not trial.judging.prove:
+            raise UsageError("variants are compared on the very claims that --no-prove leaves out")
         if len(set(seeds)) < len(seeds):
             raise UsageError("a seed is given twice, and would count the same problems twice")
         if domain is not Domain.SMT:
-            _require_integers(domain, subject)
+            _require_integers(domain, trial)
         if profiles:
             weights = {profile_named(domain, name).name: 1 for name in profiles}
         else:
             weights = {name: profile.weight for name, profile in profiles_of(domain).items()}
-        if subject.oracle:
+        if trial.oracle:
             weights = _enumerable(weights, named=bool(profiles))
         if domain is Domain.SMT and not profiles:
-            weights = _accepted(subject, weights)
+            weights = _accepted(trial, weights)
         rounds = range(max(weights.values(), default=0))
         schedule = [name for turn in rounds for name, weight in weights.items() if turn < weight]
         if not schedule:
-            raise UsageError(f"{subject.solver.name} takes none of the default logics")
+            raise UsageError(f"{trial.solver.name} takes none of the default logics")
         return cls(domain, tuple(seeds), tuple(schedule), tuple(variants))
 
     def case(self, number: int) -> Case:
         """The seeds take turns, so that a run for a duration serves them all."""
         index, turn = divmod(number, len(self.seeds))
         return Case(self.domain, self.schedule[index % len(self.schedule)], self.seeds[turn], index)
+
+    def command(self, trial: Trial, number: int) -> str:
+        """The command that generates one problem again, and asks it in every variant."""
+        _, profile, seed, index = self.case(number)
+        words = [self.domain, f"--profile={profile}", f"--seed={seed}", *only(index, "--count")]
+        words += [flag for variant in self.variants[1:] for flag in variant.flags()]
+        return command_for("fuzz", trial, [*words, "--shrink-time=0"])
 
     def to_json(self) -> dict[str, Any]:
         profiles = profiles_of(self.domain)
@@ -84,14 +95,14 @@ class Campaign(NamedTuple):
         }
 
 
-def _require_integers(domain: Domain, subject: Subject) -> None:
-    if domain is Domain.LP and subject.oracle:
+def _require_integers(domain: Domain, trial: Trial) -> None:
+    if domain is Domain.LP and trial.oracle:
         raise UsageError("enumeration refuses: an LP has continuous columns; use `fuzz milp`")
-    if domain is Domain.LP and subject.plant is not None:
+    if domain is Domain.LP and trial.fault is not None:
         from referee.fuzz.linear.faults import NEED_INTEGERS
 
-        if subject.plant in NEED_INTEGERS:
-            raise UsageError(f"{subject.plant} changes nothing in an LP; use `fuzz milp`")
+        if trial.fault.name in NEED_INTEGERS:
+            raise UsageError(f"{trial.fault.name} changes nothing in an LP; use `fuzz milp`")
 
 
 def _enumerable(weights: dict[str, int], named: bool) -> dict[str, int]:
@@ -105,17 +116,17 @@ def _enumerable(weights: dict[str, int], named: bool) -> dict[str, int]:
     return {name: weight for name, weight in weights.items() if name in ENUMERABLE}
 
 
-def _accepted(subject: Subject, weights: dict[str, int]) -> dict[str, int]:
+def _accepted(trial: Trial, weights: dict[str, int]) -> dict[str, int]:
     """Without the profiles whose logic the solver says that it lacks."""
     from referee.fuzz.smt.logics import LOGICS
 
     accepted = {name: weight for name, weight in weights.items() if weight}
     for name in list(accepted):
         probe = Source("probe.smt2", f"(set-logic {LOGICS[name].name})\n(check-sat)\n")
-        failure = subject.solver.ask(probe, models=False).failure
-        if failure is not None and "logic" in failure.detail.lower():
+        breakdown = trial.solver.ask_smt(SplitScript.of(probe, evidence=False)).breakdown
+        if breakdown is not None and "logic" in breakdown.detail.lower():
             del accepted[name]
-        elif failure is not None:
+        elif breakdown is not None:
             # The solver is broken, as the rows of the run will show.
             break
     return accepted

@@ -4,9 +4,12 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import TypeVar, assert_never
 
-from referee.fuzz.fault import Fault, OracleFault
 from referee.fuzz.profile import Profile
 from referee.judge.options import Family
+from referee.solvers.solver import Solver
+from referee.trials.fault import Fault
+from referee.trials.judging import Judging
+from referee.trials.trial import Trial
 from referee.verdict import UsageError
 
 _Entry = TypeVar("_Entry")
@@ -38,7 +41,7 @@ def profiles_of(domain: Domain) -> Mapping[str, Profile]:
             assert_never(unexpected)
 
 
-def faults_of(family: Family) -> Mapping[str, Fault | OracleFault]:
+def faults_of(family: Family) -> Mapping[str, Fault]:
     match family:
         case Family.LINEAR:
             from referee.fuzz.linear.faults import FAULTS as LINEAR_FAULTS
@@ -56,8 +59,21 @@ def profile_named(domain: Domain, name: str) -> Profile:
     return _look_up(profiles_of(domain), name, f"{domain} profile")
 
 
-def fault_named(family: Family, name: str) -> Fault | OracleFault:
-    return _look_up(faults_of(family), name, f"{family} fault")
+def trial_for(
+    family: Family, solver: Solver, judging: Judging, plant: str | None, oracle: bool
+) -> Trial:
+    """Raises `UsageError` for a combination that would not test what it names."""
+    solver.require_family(family)
+    fault = None if plant is None else _look_up(faults_of(family), plant, f"{family} fault")
+    oracle = oracle or (fault is not None and fault.box_rule is not None)
+    if oracle and family is not Family.LINEAR:
+        raise UsageError("enumeration is an oracle for integer programs, not for SMT")
+    if oracle and not judging.prove:
+        raise UsageError("the oracle checks the very claims that --no-prove leaves out")
+    if fault is not None and fault.builtin_only and solver.name != "builtin":
+        raise UsageError(f"{fault.name} is planted in our own search: use --solver builtin")
+    judging = judging if family is Family.LINEAR else judging._replace(claim=None)
+    return Trial(solver, judging, fault=fault, oracle=oracle, in_process=True)
 
 
 def _look_up(entries: Mapping[str, _Entry], name: str, noun: str) -> _Entry:

@@ -1,71 +1,103 @@
-"""What the shrinkers share: a budget of attempts, and the removal of items in chunks.
+"""Shrinks a problem of either family: which shrinker serves, and what else a user may ask."""
 
-A shrinker offers ever smaller valid texts to a predicate, which says whether the failure is still
-the same. The last text that was accepted is the result, wherever the shrinker stops.
-"""
+from typing import TYPE_CHECKING
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from hashlib import sha256
-from typing import Final, TypeVar
+from referee.judge.options import Family, family_of
+from referee.runs.summary import plural
+from referee.source import Source
+from referee.trials.record import Record
+from referee.trials.shrinking import Runner, Shrinker, Shrinking
+from referee.trials.trial import Trial
 
-from referee.limits import NEVER, Deadline
-
-DEFAULT_CALLS: Final = 5000
-Item = TypeVar("Item")
-StillFails = Callable[[str], bool]
-Shrinker = Callable[[str, StillFails], object]
+if TYPE_CHECKING:
+    from referee.fuzz.linear.shrinker import LinearShrinker, Point
 
 
-class _Exhausted(Exception):
-    """Unwinds a shrinker whose budget is spent."""
+def suffix_of(source: Source) -> str:
+    """The suffix that fits the content, which must be readable."""
+    if family_of(source) is Family.SMT:
+        return ".smt2"
+    from referee.linear.read import is_lp, read_problem
+
+    read_problem(source)
+    return ".lp" if is_lp(source) else ".mps"
 
 
-class Attempts:
-    """Runs a shrinker within a budget, and never tests the same text twice."""
-
-    def __init__(
-        self,
-        text: str,
-        still_fails: StillFails,
-        max_calls: int = DEFAULT_CALLS,
-        deadline: Deadline = NEVER,
-    ) -> None:
-        self.best = text
-        self.calls = 0
-        self.finished = False
-        """Whether the shrinker ran out of steps before it ran out of budget."""
-        self._still_fails = still_fails
-        self._max_calls = max_calls
-        self._deadline = deadline
-        self._known = {_digest(text): True}
-
-    def run(self, shrinker: Shrinker) -> str:
-        with suppress(_Exhausted):
-            shrinker(self.best, self._attempt)
-            self.finished = True
-        return self.best
-
-    def _attempt(self, text: str) -> bool:
-        digest = _digest(text)
-        if digest not in self._known:
-            if self.calls >= self._max_calls or self._deadline.expired():
-                raise _Exhausted
-            self.calls += 1
-            self._known[digest] = self._still_fails(text)
-        if self._known[digest]:
-            self.best = text
-        return self._known[digest]
+def shrinking_of(
+    trial: Trial, suffix: str, text: str, record: Record, runner: Runner = Trial.run
+) -> "SmtShrinking | LinearShrinking":
+    kind = SmtShrinking if suffix == ".smt2" else LinearShrinking
+    return kind(trial, suffix, text, record, runner)
 
 
-def chunks(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
-    """The whole, then its halves, its quarters, and so on down to each item; last ones first."""
-    size = len(items)
-    while size:
-        for end in range(len(items), 0, -size):
-            yield items[max(0, end - size) : end]
-        size = 0 if size == 1 else (size + 1) // 2
+class SmtShrinking(Shrinking):
+    @property
+    def shrinker(self) -> Shrinker:
+        from referee.fuzz.smt.shrinker import shrink
+
+        return shrink
+
+    @property
+    def size(self) -> str:
+        return plural(len(self.text), "character")
+
+    def fitted(self, trial: Trial, text: str) -> Trial:
+        from referee.fuzz.smt.witness import fitted
+
+        # Fitting drops the helper functions of a solver's model too, so both are tried.
+        both = (each for witness in trial.witnesses for each in (fitted(witness, text), witness))
+        return trial._replace(witnesses=tuple(dict.fromkeys(both)))
+
+    def convert(self, suffix: str) -> bool:
+        return self.suffix == suffix
+
+    def anonymize(self) -> bool:
+        """Rename everything, if the failure stays."""
+        from referee.fuzz.smt.anonymize import anonymize
+
+        text, *witnesses = anonymize(self.text, *self.trial.witnesses)
+        renamed = self.trial._replace(witnesses=tuple(witnesses))
+        if self.adopt(text, renamed):
+            self.trial = renamed
+        return self.trial is renamed
 
 
-def _digest(text: str) -> bytes:
-    return sha256(text.encode(errors="surrogateescape")).digest()
+class LinearShrinking(Shrinking):
+    @property
+    def shrinker(self) -> "LinearShrinker":
+        from referee.fuzz.linear.shrinker import LinearShrinker
+
+        return LinearShrinker(self.suffix, self._points)
+
+    @property
+    def size(self) -> str:
+        from referee.linear.read import read_problem
+
+        problem = read_problem(self.source(self.text))
+        return f"{plural(len(problem.columns), 'column')} and {plural(len(problem.rows), 'row')}"
+
+    def convert(self, suffix: str) -> bool:
+        """Go on in the other format, if the failure is the same there."""
+        before, self.suffix = self.suffix, suffix
+        if before != suffix and not self.adopt(self.shrinker.rewritten(self.text), self.trial):
+            self.suffix = before
+        return self.suffix == suffix
+
+    def anonymize(self) -> bool:
+        return self.adopt(self.shrinker.anonymized(self.text), self.trial)
+
+    def _points(self) -> list["Point"]:
+        from gmpy2 import mpq
+
+        from referee.linear.read import read_answer, read_problem
+
+        verdict, output = self.record.verdict, self.record.output
+        if verdict is None or output is None:
+            return []
+        proved = [claim.facts["point"] for claim in verdict.claims if "point" in claim.facts]
+        points: list[Point] = [{name: mpq(x) for name, x in each.items()} for each in proved[:1]]
+        problem = read_problem(self.source(self.text))
+        if (point := read_answer(Source("answer", output.text), problem).point) is not None:
+            names = (column.name for column in problem.columns)
+            points.append(dict(zip(names, point.values, strict=True)))
+        return points

@@ -39,6 +39,11 @@ class Variant(NamedTuple):
             raise UsageError(f"no switch for presolve is known for {solver.name}: use --vary-arg")
         return cls(name, _PRESOLVE[known])
 
+    def flags(self) -> list[str]:
+        if self.name in ("order", "presolve"):
+            return [f"--vary={self.name}"]
+        return [f"--vary-arg={word}" for word in self.arguments]
+
 
 def variants_of(
     names: Sequence[str], arguments: Sequence[str], solver: Solver

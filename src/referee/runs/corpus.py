@@ -1,106 +1,74 @@
 """`referee run`: a solver over a selection of files."""
 
 from collections import Counter
-from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from referee.judge.options import Family, family_of
-from referee.runs.examination import Examined, examine, giving_up, recorded, rerun_command
-from referee.runs.expectations import EARLIER_ANSWER, held_to
+from referee.runs.findings import EARLIER_ANSWER
 from referee.runs.folder import RunFolder
+from referee.runs.plan import Plan
 from referee.runs.remarks import Remarks, solver_title
-from referee.runs.replay import link_to
 from referee.runs.rows import Row
 from referee.runs.selection import Selection, source_of
 from referee.runs.summary import plural
-from referee.runs.validation import Judging
-from referee.runs.work import Checkpoint, Conclusion, Plan, Result, Unit
-from referee.solvers.answer import Answer
-from referee.solvers.solver import Solver, read_script
-from referee.source import Source
+from referee.runs.work import Conclusion, Result, Unit
+from referee.trials.command import command_for, only
+from referee.trials.judging import Watch
+from referee.trials.record import Record
+from referee.trials.trial import Trial
 from referee.verdict import InputError, Reason
 
 
 class CorpusJob(NamedTuple):
-    solver: Solver
-    judging: Judging
-    timing: bool = False
-    expect_sat: bool = False
+    trial: Trial
+    earlier: str = ""
+    """The absolute path of the run that is replayed."""
 
-    def perform(self, unit: Unit, checkpoint: Checkpoint) -> Result:
+    def perform(self, unit: Unit, watch: Watch) -> Result:
+        return self.result(unit, self.record(unit, watch))
+
+    def record(self, unit: Unit, watch: Watch) -> Record:
         try:
-            problem = source_of(unit, self.judging.limits)
-            answer, declared = self._ask(problem)
+            problem = source_of(unit, self.trial.judging.limits)
         except InputError as error:
-            return Result([Row(Reason.UNREADABLE_INPUT, detail=str(error))], {})
-        kept_as = f"{unit.folder}/{unit.problem_file}"
-        if self.timing:
-            examined = _timed(problem, answer, self.judging.claim)
-        else:
-            examined = examine(self.solver, problem, answer, self.judging, kept_as, checkpoint)
-        row = held_to(examined.row, declared, unit.expected, self.expect_sat)
-        if row.is_finding and not row.command:
-            flags = ["--expect-sat"] * self.expect_sat + self.judging.validator_flags()
-            row = replace(row, command=rerun_command("run", self.solver, kept_as, flags))
-        return Result([row], examined.files)
+            return Record(Reason.UNREADABLE_INPUT, str(error))
+        expectation = self.trial.expectation._replace(earlier=unit.expected)
+        trial = self.trial.with_arguments(*unit.options)._replace(expectation=expectation)
+        return trial.run(problem, watch)
 
-    def _ask(self, problem: Source) -> tuple[Answer, str]:
-        if family_of(problem) is Family.LINEAR:
-            return self.solver.ask(problem), ""
-        script = read_script(problem, models=not self.timing)
-        declared = [query.status for query in script.queries]
-        told = " ".join(status or "unknown" for status in declared) if any(declared) else ""
-        return self.solver.ask_script(script, models=not self.timing), told
+    def result(self, unit: Unit, record: Record) -> Result:
+        extra = {EARLIER_ANSWER: unit.expected}
+        return Result([Row.of(record, lambda: self.command("run", unit), **extra)], record.files())
+
+    def command(self, verb: str, unit: Unit) -> str:
+        if self.earlier and self.trial.expectation.binds:
+            # Only the earlier run knows which answer is expected.
+            return command_for(
+                verb, self.trial, ["--from", self.earlier, *only(unit.number, "--limit")]
+            )
+        trial = self.trial.with_arguments(*unit.options)
+        return command_for(verb, trial, [unit.path])
 
 
-def _timed(problem: Source, answer: Answer, claim: str | None) -> Examined:
-    examined = recorded(problem, answer)
-    if answer.failure is not None:
-        return examined
-    said = examined.row.answer
-    if family_of(problem) is Family.LINEAR:
-        from referee.linear.read import read_answer, read_problem
-
-        try:
-            parsed = read_answer(Source("response.sol", answer.text), read_problem(problem))
-        except InputError as error:
-            ours = error.file == problem.name
-            reason = Reason.UNREADABLE_INPUT if ours else Reason.PROTOCOL_ERROR
-            return examined.because(reason, str(error))
-        printed = None if parsed.status == "unknown" else parsed.status
-        said = printed or answer.claim or claim or parsed.status or "feasible"
-    claims = dict.fromkeys("model" if status == "sat" else status for status in said.split())
-    row = replace(examined.row, answer=said, not_checked=tuple(claims), detail="timed only")
-    examined = examined._replace(row=row)
-    gave_up = giving_up(said, answer.text)
-    return examined if gave_up is None else examined.because(*gave_up)
-
-
-def plan(job: CorpusJob, selection: Selection, earlier: RunFolder | None = None) -> Plan:
+def plan(trial: Trial, selection: Selection, earlier: RunFolder | None) -> Plan:
+    link = earlier and {"id": earlier.metadata["id"], "folder": str(earlier.path.resolve())}
     return Plan(
         kind="run",
-        job=job,
+        job=CorpusJob(trial, earlier.home if earlier else ""),
         unit=selection.unit,
         size=len(selection.inputs),
-        settings=stage_settings(job, selection, earlier),
+        settings={
+            "stage": "timing" if trial.timing else "validation",
+            "solver": trial.solver.to_json(),
+            "judging": trial.judging.to_json(),
+            "expect_sat": trial.expectation.binds,
+            "selection": selection.to_json(),
+            "seed": None,
+            "from": link and link["id"],
+        },
         conclude=conclude,
-        columns=(EARLIER_ANSWER,) * (earlier is not None),
-        links=link_to(earlier),
+        columns=(EARLIER_ANSWER,) if link else (),
+        links={"from": link} if link else {},
     )
-
-
-def stage_settings(
-    job: CorpusJob, selection: Selection, earlier: RunFolder | None
-) -> dict[str, Any]:
-    return {
-        "stage": "timing" if job.timing else "validation",
-        "solver": job.solver.to_json(),
-        "judging": job.judging.to_json(),
-        "expect_sat": job.expect_sat,
-        "selection": selection.to_json(),
-        "seed": None,
-        "from": earlier and earlier.metadata["id"],
-    }
 
 
 def conclude(run: RunFolder) -> Conclusion:

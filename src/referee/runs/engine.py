@@ -2,29 +2,36 @@
 
 import platform
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from pathlib import Path
-from time import monotonic
+from time import monotonic, sleep
 from typing import Any, Final, NamedTuple
 
 import referee
 from referee.runs.folder import RESULTS
+from referee.runs.plan import Plan
 from referee.runs.pools import Placement, Pool, open_pool
-from referee.runs.rows import COLUMNS, Row
-from referee.runs.summary import Summary
-from referee.runs.work import Gate, Plan, Result, Shard, Unit
+from referee.runs.rows import COLUMNS, LAST_COLUMNS, Row
+from referee.runs.work import Gate, Result, Shard, Unit
 from referee.runs.writer import RunWriter, digest_of, open_run
+from referee.solvers.machine import MachineFault
 from referee.verdict import InputError, Reason, UsageError
 
 _HEARTBEAT_SECONDS: Final = 5.0
+_HOLD_SECONDS: Final = 0.4
+"""A batch system signals a job's processes one by one, and a solver may turn the signal into a
+crash or an `unknown`. So such a result is written once the run has outlived it by this long."""
+_MOST_FAULTS: Final = 20
+"""After so many faults of the machine, no further input is begun."""
 
 
 class Progress(NamedTuple):
     done: int
     total: int | None
     findings: int
-    """Rows of this sitting that are refuted or defects."""
+    """Rows that are refuted or defects, since the run was begun or resumed."""
 
 
 class Setup(NamedTuple):
@@ -41,20 +48,17 @@ class Setup(NamedTuple):
 
 def carry_out(
     plan: Plan, setup: Setup, progress: Callable[[Progress], None] = lambda _: None
-) -> Summary:
+) -> None:
+    """A fault of the machine leaves its input not done, and the run incomplete."""
     selected = None if plan.size is None else len(setup.shard.indices(plan.size))
     if selected == 0:
         raise UsageError(f"nothing is selected: shard {setup.shard} of {plan.size} inputs is empty")
     metadata = _metadata(plan, setup, selected)
     with open_pool(setup.placement) as pool, open_run(setup.out, metadata, setup.resume) as writer:
-        run = writer.run
         _require_same_inputs(plan, setup.shard, writer)
-        if run.complete:
-            return Summary.of(run)
-        _Sitting(plan, setup.shard, writer, progress).perform_all(pool)
-        writer.sort()
-        findings = run.findings_of_rows() if plan.findings is None else list(plan.findings(run))
-        return writer.complete(findings, plan.conclude(run))
+        if not writer.run.complete and _Feeder(plan, setup.shard, writer, progress).run(pool):
+            writer.sort()
+            writer.complete(plan.findings(writer.run), plan.conclude(writer.run))
 
 
 def _metadata(plan: Plan, setup: Setup, selected: int | None) -> dict[str, Any]:
@@ -73,7 +77,7 @@ def _metadata(plan: Plan, setup: Setup, selected: int | None) -> dict[str, Any]:
             "python": platform.python_version(),
         },
         "invocation": setup.invocation,
-        "columns": [*COLUMNS, *plan.columns],
+        "columns": [*COLUMNS, *plan.columns, *LAST_COLUMNS],
         "seconds": 0.0,
     }
 
@@ -88,8 +92,8 @@ def _require_same_inputs(plan: Plan, shard: Shard, writer: RunWriter) -> None:
             raise UsageError(f"{writer.run.path} cannot be resumed: {row.input} has changed")
 
 
-class _Sitting:
-    """One stretch of work on a run, from its start or its resumption."""
+class _Feeder:
+    """Keeps a pool busy with the units that have no rows yet."""
 
     def __init__(
         self, plan: Plan, shard: Shard, writer: RunWriter, progress: Callable[[Progress], None]
@@ -101,8 +105,11 @@ class _Sitting:
         self._noted = monotonic()
         self._origin: float = self._noted - writer.run.metadata["seconds"]
         self._findings = 0
+        self._held: deque[tuple[float, Unit, Result]] = deque()
+        self._faults: list[str] = []
 
-    def perform_all(self, pool: Pool) -> None:
+    def run(self, pool: Pool) -> bool:
+        """Whether every unit is done."""
         in_flight: dict[Future[Result], Unit] = {}
         units = self._units()
         finished: list[tuple[Unit, Future[Result]]] = []
@@ -113,15 +120,32 @@ class _Sitting:
                     in_flight[pool.submit(self._plan.job, unit)] = unit
             finally:
                 for unit, future in finished:
-                    self._add(unit, future.result())
-            if not in_flight:
-                break
+                    self._take(unit, future)
+            while self._held and self._held[0][0] <= monotonic():
+                self._add(*self._held.popleft()[1:])
             self._report()
-            done, _ = wait(in_flight, 1.0, FIRST_COMPLETED)
+            if not in_flight and not self._held:
+                break
+            if not in_flight:
+                sleep(max(0.0, self._held[0][0] - monotonic()))
+            done, _ = wait(in_flight, _HOLD_SECONDS, FIRST_COMPLETED)
             finished = [(in_flight.pop(future), future) for future in done]
-        self._report()
-        selected = self._writer.run.metadata["selected"] if self._plan.size else None
-        self._writer.update(seconds=self._seconds, selected=selected or len(self._writer.spans))
+        selected = self._writer.run.metadata["selected"]
+        if self._plan.size is None and not self._faults:
+            selected = len(self._writer.spans)
+        self._writer.update(seconds=self._seconds, selected=selected, not_done=self._faults)
+        return not self._faults
+
+    def _take(self, unit: Unit, future: Future[Result]) -> None:
+        try:
+            result = future.result()
+        except MachineFault as fault:
+            self._faults.append(f"{unit.name}: {fault}")
+            return
+        if all(row.reason in (None, Reason.NO_CLAIM) for row in result.rows):
+            self._add(unit, result)
+        else:
+            self._held.append((monotonic() + _HOLD_SECONDS, unit, result))
 
     @property
     def _seconds(self) -> float:
@@ -134,6 +158,8 @@ class _Sitting:
         for index in self._shard.indices(sys.maxsize if plan.size is None else plan.size):
             if plan.duration is not None and index > begun and self._seconds >= plan.duration:
                 return
+            if len(self._faults) >= _MOST_FAULTS:
+                return
             if index in done:
                 continue
             try:
@@ -142,7 +168,8 @@ class _Sitting:
                 row = Row(Reason.UNREADABLE_INPUT, detail=str(error))
                 self._add(Unit(index, error.file), Result([row], {}))
             else:
-                yield unit
+                copy = f"{self._writer.run.home}/{unit.folder}/{unit.problem_file}"
+                yield unit._replace(path=unit.path or copy)
 
     def _add(self, unit: Unit, result: Result) -> None:
         self._writer.add(unit, result)

@@ -3,15 +3,21 @@
 import csv
 import json
 import os
+import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
+from referee.runs.findings import Finding, moved
 from referee.runs.rows import COLUMNS, Row
-from referee.runs.work import Finding, Gate, Shard
-from referee.verdict import InputError, Reason
+from referee.runs.work import Gate, Shard, Unit
+from referee.trials.record import EVIDENCE_FILE
+from referee.verdict import InputError, Outcome, Reason
 
 FORMAT: Final = 1
+REVISION: Final = 2
+"""It counts additions, which a reader of the format may ignore. Without the key it is 1."""
 METADATA: Final = "metadata.json"
 RESULTS: Final = "results.csv"
 FINDINGS: Final = "findings.jsonl"
@@ -33,6 +39,7 @@ class RunFolder:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
+        self.home = os.path.abspath(path)
         file = self.path / METADATA
         if not file.is_file():
             raise InputError(str(path), None, f"not a run folder: it has no {METADATA}")
@@ -72,6 +79,8 @@ class RunFolder:
             if rows and (row.index, row.rows) != (rows[0].index, rows[0].rows):
                 raise InputError(str(self.path / RESULTS), line, f"{rows[0].input} lacks a row")
             start = start if rows else span[0]
+            if row.command:
+                row = replace(row, command=moved(row.command, row.folder, self.home))
             rows.append(row)
             if len(rows) == row.rows:
                 yield Entry(rows, start, span[1])
@@ -85,17 +94,27 @@ class RunFolder:
         with open(self.path / FINDINGS, "rb") as file:
             for number, line in enumerate(file, 1):
                 record = read_record(line, self.path / FINDINGS, number)
-                finding = Finding(*(record[name] for name in Finding._fields))
-                yield finding._replace(reason=Reason(finding.reason))
+                finding = Finding(**{key: record[key] for key in Finding._fields if key in record})
+                command = moved(finding.command, finding.folder, self.home)
+                yield finding._replace(reason=Reason(finding.reason), command=command)
 
     def findings_of_rows(self) -> Iterator[Finding]:
-        for row in self.rows():
-            if row.reason is not None and row.is_finding:
-                title = row.input if row.query is None else f"{row.input}, query {row.query}"
-                file = self.file(row.folder, "evidence.txt")
-                shown = row.rows == 1 and file.is_file()
-                evidence = file.read_text("utf-8", "surrogateescape") if shown else row.detail
-                yield Finding(title, row.reason, row.input, row.folder, row.command, evidence)
+        return (self.finding_of(row) for row in self.rows() if row.is_finding)
+
+    def finding_of(self, row: Row) -> Finding:
+        file = self.file(row.folder, EVIDENCE_FILE)
+        is_shown = file.is_file() and (row.rows == 1 or row.outcome is Outcome.REFUTED)
+        evidence = file.read_text("utf-8", "surrogateescape") if is_shown else row.detail
+        problem, words = self.problem_of(row), shlex.split(row.command)
+        if words[2:] and os.path.isabs(words[2]):
+            # The user's own file may have changed since.
+            words[2] = f"{self.home}/{problem}"
+        row = replace(row, command=shlex.join(words))
+        return Finding.of(row, self.settings["solver"], problem, evidence)
+
+    def problem_of(self, row: Row) -> str:
+        """Relative to the run folder."""
+        return f"{row.folder}/{Unit(row.index, row.input).problem_file}"
 
     def file(self, *parts: str) -> Path:
         """A path inside the folder. A folder from elsewhere cannot name one outside itself."""

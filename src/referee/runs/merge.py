@@ -2,15 +2,16 @@
 
 import shutil
 from collections.abc import Callable, Sequence
-from itertools import chain
+from dataclasses import replace
 from pathlib import Path
 
+from referee.runs.findings import moved
 from referee.runs.folder import RESULTS, RunFolder, differences
 from referee.runs.work import Conclusion
 from referee.runs.writer import AGREED, open_run
 from referee.verdict import InputError, UsageError
 
-_OF_ONE_SHARD = ("format", "id", "status", "started", "finished", "summary")
+_OF_ONE_SHARD = ("format", "revision", "id", "status", "started", "finished", "summary")
 
 
 def merge(
@@ -24,6 +25,7 @@ def merge(
     metadata = {key: value for key, value in shards[0].metadata.items() if key not in _OF_ONE_SHARD}
     metadata |= {
         "shard": "0/1",
+        "columns": max((shard.metadata["columns"] for shard in shards), key=len),
         "selected": sum(shard.metadata["selected"] for shard in shards),
         "seconds": sum(shard.metadata["seconds"] for shard in shards),
         "invocation": None,
@@ -36,14 +38,21 @@ def merge(
         ],
     }
     with open_run(out, metadata, resume=False) as writer:
+        home = writer.run.home
         for shard in shards:
             for name in ("inputs", "findings"):
                 if (shard.path / name).is_dir():
                     shutil.copytree(shard.path / name, out / name, True, dirs_exist_ok=True)
             for entry in shard.entries():
-                writer.add_rows(entry.rows)
+                writer.add_rows(
+                    [replace(r, command=moved(r.command, r.folder, home)) for r in entry.rows]
+                )
         writer.sort()
-        findings = chain.from_iterable(shard.findings() for shard in shards)
+        findings = (
+            finding._replace(command=moved(finding.command, finding.folder, home))
+            for shard in shards
+            for finding in shard.findings()
+        )
         writer.complete(findings, conclude(writer.run))
 
 

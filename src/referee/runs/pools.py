@@ -4,23 +4,23 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from time import monotonic
 from typing import Any, Final, NamedTuple
 
 import referee
 from referee.runs.work import Job, Result, Unit
 from referee.runs.worker import Worker
+from referee.trials.judging import DEFAULT_MEMORY_MB
 from referee.verdict import UsageError
 
-DEFAULT_VALIDATOR_MEMORY_MB: Final = 8192
 _RECOUNT_SECONDS: Final = 2.0
 
 
 class Placement(NamedTuple):
     jobs: int = 1
-    """Worker processes. With none, jobs are performed in this one, unprotected."""
     scheduler: str | None = None
-    memory_mb: int = DEFAULT_VALIDATOR_MEMORY_MB
+    memory_mb: int = DEFAULT_MEMORY_MB
     """For each worker process, apart from its solver."""
 
 
@@ -30,7 +30,7 @@ class Pool(NamedTuple):
     """How many units to keep in flight."""
 
 
-class _Crew:
+class _Workers:
     """A worker process for each thread that asks."""
 
     def __init__(self) -> None:
@@ -38,7 +38,7 @@ class _Crew:
 
     def perform(self, job: Job, unit: Unit, memory_mb: int) -> Result:
         worker = self._workers.setdefault(threading.get_ident(), Worker())
-        return worker.perform(job, unit, memory_mb)
+        return worker.perform(partial(job.perform, unit), partial(job.result, unit), memory_mb)
 
     def close(self) -> None:
         for worker in list(self._workers.values()):
@@ -50,34 +50,28 @@ def open_pool(placement: Placement) -> Iterator[Pool]:
     if placement.scheduler is not None:
         with _cluster(placement.scheduler, placement.memory_mb) as pool:
             yield pool
-    elif placement.jobs == 0:
-        yield Pool(_perform_here, lambda: 1)
     else:
-        crew = _Crew()
+        workers = _Workers()
         with ThreadPoolExecutor(placement.jobs) as threads:
             try:
                 yield Pool(
-                    lambda job, unit: threads.submit(crew.perform, job, unit, placement.memory_mb),
+                    lambda job, unit: threads.submit(
+                        workers.perform, job, unit, placement.memory_mb
+                    ),
                     lambda: placement.jobs,
                 )
             finally:
                 threads.shutdown(wait=False, cancel_futures=True)
-                crew.close()
+                workers.close()
 
 
-def _perform_here(job: Job, unit: Unit) -> "Future[Result]":
-    future: Future[Result] = Future()
-    future.set_result(job.perform(unit, lambda _: None))
-    return future
-
-
-_CLUSTER_CREW: Final = _Crew()
+_ON_THIS_NODE: Final = _Workers()
 
 
 def _perform_on_cluster(version: str, work: Callable[[], tuple[Job, Unit, int]]) -> Result:
     if version != referee.__version__:
         raise UsageError(f"a Dask worker has Referee {referee.__version__}, not {version}")
-    return _CLUSTER_CREW.perform(*work())
+    return _ON_THIS_NODE.perform(*work())
 
 
 class _Sealed:

@@ -4,10 +4,11 @@ import os
 from collections import Counter
 from itertools import islice
 
-from referee.runs.expectations import differs_from_earlier, disputes
+from referee.runs.findings import EARLIER_ANSWER
 from referee.runs.folder import RunFolder
 from referee.runs.rows import Row
 from referee.runs.summary import plural
+from referee.trials.expectations import contradict
 
 
 class Remarks:
@@ -23,9 +24,10 @@ class Remarks:
         self._not_checked.update(row.not_checked)
         if row.reason is None:
             self._validators[row.validator] += 1
-        if disputes(row):
+        if contradict(row.declared_status, row.answer):
             self._disputed[row.input] += 1
-        self._changed += differs_from_earlier(row)
+        earlier = row.extra.get(EARLIER_ANSWER)
+        self._changed += bool(earlier and row.answer) and row.answer != earlier
         if row.widened_logic:
             self._widened[row.widened_logic] += 1
 
@@ -38,7 +40,7 @@ class Remarks:
         if self._validators:
             notes.append(f"Verified by: {_listed(self._validators)}.")
         if self._not_checked:
-            notes.append(f"Not checked, on request: {_listed(self._not_checked)}.")
+            notes.append(f"Not checked: {_listed(self._not_checked)}.")
         for logic, rows in self._widened.items():
             notes.append(f"Judged under the logic {logic}, so not direct: {plural(rows, 'row')}.")
         if self._disputed:

@@ -1,35 +1,31 @@
 """`--from`: takes the inputs and the solver of an earlier run, which it only reads."""
 
+import shlex
 from pathlib import Path
-from typing import Any
 
 from referee.limits import Limits
-from referee.runs.expectations import WITH_A_MODEL
 from referee.runs.folder import RunFolder, differences
 from referee.runs.selection import Input, Selection
-from referee.runs.work import Unit
 from referee.solvers.installation import file_digest
 from referee.solvers.solver import Solver
+from referee.trials.expectations import WITH_A_MODEL
 from referee.verdict import InputError, Reason, UsageError
 
-_UNSUCCESSFUL = (Reason.SOLVER_TIMEOUT, Reason.SOLVER_MEMORY, Reason.UNREADABLE_INPUT)
+_UNSUCCESSFUL = (
+    *(Reason.SOLVER_TIMEOUT, Reason.SOLVER_MEMORY),
+    *(Reason.SOLVER_UNSUPPORTED, Reason.UNREADABLE_INPUT),
+)
 
 
-def open_earlier(path: str, kind: str, out: str) -> RunFolder:
+def open_earlier(path: str, kind: str, out: str | None) -> RunFolder:
     run = RunFolder(path)
     if run.kind != kind:
         raise UsageError(f"{path} was written by `referee {run.kind}`, not `referee {kind}`")
     if not run.complete:
         raise UsageError(f"{path} is not complete; finish it with --resume first")
-    if Path(out).resolve().is_relative_to(run.path.resolve()):
+    if out is not None and Path(out).resolve().is_relative_to(run.path.resolve()):
         raise UsageError(f"--out must lie outside {path}, which is to stay untouched")
     return run
-
-
-def link_to(earlier: RunFolder | None) -> dict[str, Any]:
-    if earlier is None:
-        return {}
-    return {"from": {"id": earlier.metadata["id"], "folder": str(earlier.path.resolve())}}
 
 
 def require_same_solver(earlier: RunFolder, solver: Solver) -> None:
@@ -52,10 +48,10 @@ def successful_inputs(earlier: RunFolder, limit: int | None, limits: Limits) -> 
         )
         if failed or WITH_A_MODEL.isdisjoint(answers.split()) or len(inputs) == limit:
             continue
-        path = earlier.file(first.folder, Unit(first.index, first.input).problem_file)
+        path = earlier.file(earlier.problem_of(first))
         if first.sha256 and file_digest(path) != first.sha256:
             raise InputError(str(path), None, "it has changed since the run that kept it")
-        inputs.append(Input(first.input, str(path), answers))
+        inputs.append(Input(first.input, str(path), answers, tuple(shlex.split(first.options))))
     if not inputs:
         raise UsageError(f"nothing is selected: {earlier.path} has no successful sat row")
     return Selection(inputs, limits)

@@ -3,10 +3,11 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Final, Self
 
+from referee.trials.record import Record
 from referee.verdict import Outcome, Reason
 
 COLUMNS: Final = (
@@ -30,8 +31,10 @@ COLUMNS: Final = (
     "index",
     "rows",
 )
+LAST_COLUMNS: Final = ("objective", "bound", "options")
+"""They follow a plan's own columns. A folder of revision 1 lacks them."""
 # A spreadsheet would run a cell that starts so, unless it is a plain number.
-_NEEDS_QUOTE: Final = re.compile(r"(?!-[\d.]+\Z)(?:\s*[=+@-]|['\t\r])")
+_NEEDS_QUOTE: Final = re.compile(r"(?!-[\d.]+(?:e[-+]?\d+)?\Z)(?:\s*[=+@-]|['\t\r])")
 _LONGEST_DETAIL: Final = 2000
 
 
@@ -43,17 +46,17 @@ class Row:
     answer: str = ""
     detail: str = ""
     validator: str = ""
-    """Who decided, or tried to: referee, dolmen, z3-only or z3-fallback."""
     widened_logic: str = ""
     not_checked: tuple[str, ...] = ()
     declared_status: str = ""
-    """The benchmark's own `:status`."""
     cpu_s: float | None = None
     wall_s: float | None = None
     peak_mb: float | None = None
     query: int | None = None
     command: str = ""
-    """Reproduces a finding, from inside the run folder."""
+    """Reproduces a finding."""
+    objective: str = ""
+    bound: str = ""
     extra: Mapping[str, str] = field(default_factory=dict)
     """The cells of the plan's own columns."""
 
@@ -61,10 +64,38 @@ class Row:
     input: str = ""
     folder: str = ""
     sha256: str = ""
+    options: str = ""
+    """The solver's arguments for this input alone, as a shell would take them."""
     index: int = 0
     """The input's place in the whole selection, before sharding."""
     rows: int = 1
     """How many rows the input has. With fewer in the file, it did not finish."""
+
+    @classmethod
+    def of(cls, record: Record, command: Callable[[], str], **extra: str) -> Self:
+        execution = None if record.output is None else record.output.execution
+        return cls(
+            record.reason,
+            answer=record.answer,
+            detail=record.detail,
+            validator=record.validator,
+            widened_logic=record.widened_logic,
+            not_checked=record.not_checked,
+            declared_status=record.declared_status,
+            cpu_s=execution and execution.cpu,
+            wall_s=execution.wall if execution else (record.query and record.seconds) or None,
+            peak_mb=execution and execution.peak_mb,
+            query=record.query,
+            command="" if record.failure is None else command(),
+            objective=record.objective,
+            bound=record.bound,
+            extra=extra,
+        )
+
+    @property
+    def title(self) -> str:
+        options = f" with {self.options}" if self.options else ""
+        return self.input + options + ("" if self.query is None else f", query {self.query}")
 
     @property
     def outcome(self) -> Outcome:
@@ -101,6 +132,9 @@ class Row:
             "index": str(self.index),
             "rows": str(self.rows),
             **self.extra,
+            "objective": self.objective,
+            "bound": self.bound,
+            "options": self.options,
         }
 
     @classmethod
@@ -110,7 +144,11 @@ class Row:
         cpu, wall, peak = (
             float(cells[name]) if cells[name] else None for name in ("cpu_s", "wall_s", "peak_mb")
         )
+        objective, bound, options = (cells.pop(name, "") for name in LAST_COLUMNS)
         row = cls(
+            objective=objective,
+            bound=bound,
+            options=options,
             reason=Reason(cells["reason"]) if cells["reason"] else None,
             answer=cells["answer"],
             detail=cells["detail"],

@@ -1,23 +1,24 @@
 """Which files a run is about."""
 
-import csv
 import hashlib
 import os
 import re
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
 from tempfile import NamedTemporaryFile
 from typing import Any, Final, NamedTuple
 
 from referee.judge.options import Family, family_of
 from referee.limits import Limits
 from referee.runs.folder import METADATA, RESULTS
+from referee.runs.manifest import Listed, read_manifest, split_options
 from referee.runs.work import Unit
 from referee.source import Source
 from referee.verdict import InputError, UsageError
 
 _IN_FOLDERS: Final = (".smt2", ".mps", ".lp")
-_MOST_TITLES: Final = 10
-_PATH_COLUMNS: Final = ("input", "problem", "instance", "path", "file")
+_HEADER_LINES: Final = 200
 
 
 class Input(NamedTuple):
@@ -25,6 +26,7 @@ class Input(NamedTuple):
     """As the user spelled it, so that it is the same on every machine."""
     path: str
     expected: str = ""
+    options: tuple[str, ...] = ()
 
 
 class Selection(NamedTuple):
@@ -34,21 +36,21 @@ class Selection(NamedTuple):
     """Problems in the folders that are of a family that the solver does not solve."""
 
     def unit(self, index: int) -> Unit:
-        name, path, expected = self.inputs[index]
+        name, path, expected, options = self.inputs[index]
         try:
             if os.path.getsize(path) > self.limits.max_size:
                 cause = f"larger than {self.limits.max_size:,} bytes; --max-size raises this"
                 raise InputError(name, None, cause)
             with open(path, "rb") as file:
-                return Unit(index, name, file.read(), expected)
+                return Unit(index, name, file.read(), expected, options, os.path.abspath(path))
         except OSError as error:
             raise InputError(name, None, str(error.strerror)) from error
 
     def to_json(self) -> dict[str, Any]:
         """Enough to tell two selections apart. The rows hold the hashes of the contents."""
         digest = hashlib.sha256()
-        for name, path, _ in self.inputs:
-            digest.update(os.fsencode(f"{name}\0{os.path.getsize(path)}\0"))
+        for name, path, _, options in self.inputs:
+            digest.update(os.fsencode("\0".join([name, str(os.path.getsize(path)), *options, ""])))
         return {"names_and_sizes": digest.hexdigest(), "passed_over": self.passed_over}
 
 
@@ -59,25 +61,26 @@ def select(
     limit: int | None,
     families: Collection[Family],
     limits: Limits,
+    header: str | None = None,
 ) -> Selection:
     """Files keep the order in which they are named; a folder gives its problems sorted by name."""
     if root is not None and not os.path.isdir(root):
         raise InputError(root, None, "--root is not a folder")
-    named = [(name, root or "", None) for name in paths]
     base = root or os.path.dirname(manifest or "")
-    listed = _manifest_entries(Source.of(manifest)) if manifest else ()
-    chosen: dict[str, Input] = {}
+    listed = read_manifest(Source.of(manifest)) if manifest else ()
+    chosen: dict[tuple[str, tuple[str, ...]], Input] = {}
     passed_over = 0
-    for name, folder, line in [*named, *((name, base, line) for line, name in listed)]:
-        path = os.path.join(folder, name)
+    for name, line, options in chain(map(Listed, paths), listed):
+        path = os.path.join(base if line else root or "", name)
         if not os.path.exists(path) and manifest and line:
             raise InputError(manifest, line, f"there is no file {path}")
         for found in _problems_in(name, path) if os.path.isdir(path) else [Input(name, path)]:
             if found.path != path and family_of(Source(found.path)) not in families:
                 passed_over += 1
-            else:
-                _require_readable(found.path)
-                chosen.setdefault(os.path.abspath(found.path), found)
+                continue
+            _require_readable(found.path)
+            for each in _with_header_options(found._replace(options=options), header, limits):
+                chosen.setdefault((os.path.abspath(each.path), each.options), each)
     if not chosen:
         others = f" that the solver can take ({passed_over:,} are of the other family)"
         raise UsageError(f"nothing is selected: found no problem{others if passed_over else ''}")
@@ -119,29 +122,16 @@ def _problems_in(name: str, path: str, above: tuple[str, ...] = ()) -> Iterator[
             yield found
 
 
-def _manifest_entries(manifest: Source) -> Iterator[tuple[int, str]]:
-    """A path on each line, or a table with a column of paths."""
-    lines = [
-        (number, line)
-        for number, line in enumerate(manifest.lines(), 1)
-        if line.strip(" \t\xa0,;") and not line.lstrip().startswith(("#", "```"))
-    ]
-    # A spreadsheet may have titles above the header.
-    for place, (_, line) in enumerate(lines[:_MOST_TITLES]):
-        separator = re.search("[,;\t]", line)
-        delimiter = separator[0] if separator else ","
-        header = [cell.lower() for cell in _cells(line, delimiter)]
-        title = next((name for name in _PATH_COLUMNS if name in header), None)
-        if title and (separator or place == 0):
-            column = header.index(title)
-            for number, row in lines[place + 1 :]:
-                if not (path := "".join(_cells(row, delimiter)[column : column + 1])):
-                    raise manifest.error(number, f"the column {title} is empty")
-                yield number, path
-            return
-    yield from ((number, line.strip().strip('"')) for number, line in lines)
-
-
-def _cells(line: str, delimiter: str) -> list[str]:
-    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    return [cell.strip() for cell in cells]
+def _with_header_options(found: Input, label: str | None, limits: Limits) -> list[Input]:
+    """An input for each comment that starts with `label`, since each is a way to run the file."""
+    if label is None:
+        return [found]
+    header = re.compile(rf"\s*[;*\\]+\s*{re.escape(label.removesuffix(':'))}:(.*)")
+    source, inputs = Source(found.path, None, limits), []
+    # A file that cannot be read gets its row when its turn comes.
+    with suppress(InputError):
+        for number, line in enumerate(islice(source.lines(), _HEADER_LINES), 1):
+            if match := header.match(line):
+                inputs.append((number, match[1]))
+    options = [split_options(text, source, number) for number, text in inputs]
+    return [found._replace(options=(*found.options, *each)) for each in options] or [found]

@@ -44,7 +44,8 @@ class Summary(NamedTuple):
         summary = cls.tally(run, Conclusion("The run is incomplete, so it claims nothing."))
         selected = run.metadata["selected"]
         why = f"{summary.inputs:,}{'' if selected is None else f' of {selected:,}'} inputs are done"
-        return summary._replace(gate=GateStatus.INCOMPLETE, why=why)
+        notes = [f"Not done: {cause}" for cause in run.metadata.get("not_done", ())]
+        return summary._replace(gate=GateStatus.INCOMPLETE, why=why, notes=notes)
 
     @classmethod
     def tally(cls, run: RunFolder, conclusion: Conclusion) -> Self:

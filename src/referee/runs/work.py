@@ -1,16 +1,14 @@
-"""What `run`, `session` and `fuzz` each give the engine: a plan, its units, and a job."""
+"""The units of a run, and the job that turns each into rows and files."""
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
 
 from referee.runs.rows import Row
+from referee.trials.judging import Watch
+from referee.trials.record import Record
 from referee.verdict import Reason
-
-if TYPE_CHECKING:
-    from referee.runs.folder import RunFolder
 
 
 class Unit(NamedTuple):
@@ -23,6 +21,10 @@ class Unit(NamedTuple):
     """The user's file as it is. A generated input has none: its job makes it from `number`."""
     expected: str = ""
     """The answer that an earlier run recorded."""
+    options: tuple[str, ...] = ()
+    """Arguments for the solver on this input alone."""
+    path: str = ""
+    """The absolute path of the user's file, or else of the copy that the run keeps."""
 
     @property
     def folder(self) -> str:
@@ -44,26 +46,13 @@ class Result(NamedTuple):
     """Artifacts by file name. `evidence.txt` is what a report shows for a finding."""
 
 
-Checkpoint = Callable[[Result], None]
-"""Keeps what a job has so far, in case it dies. Its `no-claim` rows then get the cause."""
-
-
 class Job(Protocol):
     """It is pickled to a worker process, perhaps on another machine."""
 
-    def perform(self, unit: Unit, checkpoint: Checkpoint) -> Result: ...
+    def perform(self, unit: Unit, watch: Watch) -> Result: ...
 
-
-class Finding(NamedTuple):
-    title: str
-    reason: Reason
-    input: str
-    folder: str
-    """Relative to the run folder, like the paths in `command`."""
-    command: str
-    evidence: str
-    cases: int = 1
-    """How many rows it stands for."""
+    def result(self, unit: Unit, record: Record) -> Result:
+        """Also serves for a trial that was cut short."""
 
 
 class Conclusion(NamedTuple):
@@ -89,25 +78,3 @@ class Shard(NamedTuple):
 class Gate(NamedTuple):
     allow: tuple[Reason, ...] = ()
     require_direct: bool = False
-
-
-@dataclass(frozen=True, kw_only=True)
-class Plan:
-    kind: str
-    job: Job
-    unit: Callable[[int], Unit]
-    """Called here, not in a worker. `InputError` makes an `unreadable-input` row."""
-    size: int | None
-    """Inputs in the whole selection, or None to go on for `duration` seconds."""
-    duration: float | None = None
-    settings: Mapping[str, Any]
-    """JSON for metadata.json. A resumed run, and shards to be merged, must agree on all of it."""
-    conclude: Callable[["RunFolder"], Conclusion]
-    """It reads only the folder, so that it serves a merged run too."""
-    findings: Callable[["RunFolder"], Iterable[Finding]] | None = None
-    """Called once every row is written; it may write under findings/. By default, each row that
-    is refuted or a defect is one."""
-    columns: tuple[str, ...] = ()
-    """Further columns, for `Row.extra`."""
-    links: Mapping[str, Any] = field(default_factory=dict)
-    """JSON for metadata.json that may differ between shards, such as paths."""

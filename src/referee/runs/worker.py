@@ -1,5 +1,6 @@
-"""A process that performs jobs, so that no input can take the run down with it."""
+"""A process that runs trials, so that no input can take the run down or outlast its limits."""
 
+import gc
 import os
 import shutil
 import signal
@@ -8,19 +9,30 @@ import sys
 import tempfile
 import threading
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from functools import partial
+from math import inf
 from multiprocessing.connection import Connection, Pipe
-from typing import Final
+from time import monotonic
+from typing import Any, Final, TypeVar
 
-from referee.runs.rows import Row
-from referee.runs.work import Job, Result, Unit
+from referee.limits import collect_rarely
 from referee.solvers import launchers
+from referee.solvers.machine import require_memory, require_undisturbed
 from referee.solvers.process import MEGABYTE
+from referee.source import Source
+from referee.trials.judging import Limit, Watch
+from referee.trials.queries import cut_short
+from referee.trials.record import Record
+from referee.trials.trial import Trial
 from referee.verdict import Reason, UsageError
 
 _LOOK_EVERY: Final = 0.1
-_NOTHING_YET: Final = Result([Row(Reason.NO_CLAIM)], {})
+_GRACE_SECONDS: Final = 0.8
+"""For work that keeps its own deadline to wind up, and to say how far it got."""
+
+_Value = TypeVar("_Value")
 
 
 class Worker:
@@ -31,35 +43,59 @@ class Worker:
         self._lock = threading.Lock()
         self._closed = False
 
-    def perform(self, job: Job, unit: Unit, memory_mb: int) -> Result:
+    def run(self, trial: Trial, problem: Source) -> Record:
+        return self.perform(partial(trial.run, problem), lambda it: it, trial.judging.memory_mb)
+
+    def perform(
+        self, task: Callable[[Watch], _Value], salvage: Callable[[Record], _Value], memory_mb: int
+    ) -> _Value:
+        """`salvage` gets the record of a task that does not finish. Raises `MachineFault`."""
         process = self._running()
-        so_far: Result = _NOTHING_YET
+        kept: list[Record] = []
+        limit: Limit | None = None
         try:
-            self._channel.send((job, unit))
-            while True:
-                while not self._channel.poll(_LOOK_EVERY):
-                    if _resident(process.pid) > memory_mb * MEGABYTE:
-                        self._end(grace=0)
-                        detail = f"judging it took more than {memory_mb:,} MB"
-                        return lost(so_far, Reason.VALIDATOR_MEMORY, detail)
-                final, message = self._channel.recv()
-                if isinstance(message, Exception):
+            self._channel.send(task)
+            while (cause := self._wait(process.pid, limit, memory_mb)) is None:
+                kind, value = self._channel.recv()
+                if kind == "keep":
+                    kept.append(value)
+                elif kind == "limit":
+                    limit = value
+                elif kind == "value":
+                    return value  # type: ignore[no-any-return]
+                else:
+                    cause = value
                     break
-                assert isinstance(message, Result)
-                so_far = message
-                if final:
-                    return so_far
+            self._end(grace=0)
         except (EOFError, ConnectionError):
             self._end(grace=1)
-            killed = process.returncode == -signal.SIGKILL
-            reason = Reason.VALIDATOR_MEMORY if killed else Reason.VALIDATOR_CRASH
-            return lost(so_far, reason, f"the worker ended with status {process.returncode}")
-        raise message
+            require_undisturbed("Referee's worker", process.returncode)
+            require_memory(memory_mb)
+            cause = Record(Reason.VALIDATOR_CRASH, f"the worker ended with {process.returncode}")
+        except KeyboardInterrupt:
+            # Its reply to this task would be taken for that to the next.
+            self._end(grace=1)
+            raise
+        if isinstance(cause, Exception):
+            raise cause
+        if cause.validator_log:
+            require_memory(memory_mb)
+        return salvage(cut_short(kept, cause))
 
     def close(self) -> None:
-        """May be called from another thread, while a job is being performed."""
+        """May be called from another thread, while a task is being performed."""
         self._closed = True
         self._end(grace=2)
+
+    def _wait(self, pid: int, limit: Limit | None, memory_mb: int) -> Record | Exception | None:
+        """For the next message, or else why the worker must be ended."""
+        end = inf if limit is None else monotonic() + limit.seconds + _GRACE_SECONDS
+        while not self._channel.poll(_LOOK_EVERY):
+            if limit is not None and monotonic() > end:
+                return Record(limit.reason, limit.detail)
+            if _resident(pid) > memory_mb * MEGABYTE:
+                return Record(Reason.VALIDATOR_MEMORY, f"judging took more than {memory_mb:,} MB")
+        return None
 
     def _running(self) -> "subprocess.Popen[bytes]":
         with self._lock:
@@ -81,23 +117,15 @@ class Worker:
     def _end(self, grace: float) -> None:
         with self._lock:
             process, self._process = self._process, None
-            if process is not None:
-                with suppress(subprocess.TimeoutExpired):
-                    process.communicate(timeout=grace)
-                process.kill()
+            if process is None:
+                return
+            with suppress(subprocess.TimeoutExpired):
+                process.communicate(timeout=grace)
+            if process.returncode is None:
+                # Its group holds the helpers of its provers.
+                os.killpg(process.pid, signal.SIGKILL)
                 process.wait()
-                shutil.rmtree(self._scratch, ignore_errors=True)
-
-
-def lost(so_far: Result, reason: Reason, detail: str) -> Result:
-    """The result of a job that did not finish."""
-    rows = [
-        replace(row, reason=reason, detail=detail) if row.reason is Reason.NO_CLAIM else row
-        for row in so_far.rows
-    ]
-    if rows == list(so_far.rows):
-        rows[-1] = replace(rows[-1], reason=reason, detail=detail)
-    return Result(rows, so_far.files)
+            shutil.rmtree(self._scratch, ignore_errors=True)
 
 
 def _resident(pid: int) -> int:
@@ -110,30 +138,25 @@ def _resident(pid: int) -> int:
 
 
 def _serve(channel: Connection) -> None:
-    so_far = _NOTHING_YET
+    def send(kind: str, value: Any) -> None:
+        channel.send((kind, value))
 
-    def checkpoint(result: Result) -> None:
-        nonlocal so_far
-        so_far = result
-        channel.send((False, result))
-
+    watch = Watch(partial(send, "keep"), partial(send, "limit"))
     while True:
-        job, unit = channel.recv()
-        so_far = _NOTHING_YET
-        outcome: Result | Exception
+        task = channel.recv()
         try:
-            outcome = job.perform(unit, checkpoint)
+            send("value", task(watch))
         except (UsageError, OSError) as error:
-            # A missing solver or a full disk is no fault of this input, and ends the run.
-            outcome = error
-        except MemoryError:
-            outcome = lost(so_far, Reason.VALIDATOR_MEMORY, "the memory ran out")
+            # A missing solver or a full disk is no fault of this input.
+            send("error", error)
         except Exception as error:  # noqa: BLE001 - the row tells of it, and the run exits with 70
-            so_far = so_far._replace(
-                files={**so_far.files, "traceback.txt": traceback.format_exc()}
-            )
-            outcome = lost(so_far, Reason.VALIDATOR_CRASH, f"internal error: {error!r}")
-        channel.send((True, outcome))
+            cause = Reason.VALIDATOR_CRASH, f"internal error: {error!r}"
+            if isinstance(error, MemoryError):
+                cause = Reason.VALIDATOR_MEMORY, "the memory ran out"
+            send("error", Record(*cause, validator_log=traceback.format_exc()))
+        # The collector is all but off, and one task's cycles would pile up on the next one's.
+        del task
+        gc.collect(1)
 
 
 def _end_with_the_parent(scratch: str) -> None:
@@ -145,7 +168,8 @@ def _end_with_the_parent(scratch: str) -> None:
 
 
 if __name__ == "__main__":
+    collect_rarely()
     tempfile.tempdir = sys.argv[2]
     threading.Thread(target=_end_with_the_parent, args=[sys.argv[2]]).start()
-    with suppress(EOFError, ConnectionError):
-        _serve(Connection(int(sys.argv[1])))
+    with suppress(EOFError, ConnectionError), Connection(int(sys.argv[1])) as connection:
+        _serve(connection)

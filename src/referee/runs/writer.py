@@ -8,6 +8,7 @@ import fcntl
 import hashlib
 import json
 import os
+import shlex
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -17,14 +18,23 @@ from pathlib import Path
 from typing import IO, Any, Final
 
 from referee.runs import ledger
-from referee.runs.folder import FINDINGS, FORMAT, METADATA, RESULTS, RunFolder, differences
+from referee.runs.findings import Finding
+from referee.runs.folder import (
+    FINDINGS,
+    FORMAT,
+    METADATA,
+    RESULTS,
+    REVISION,
+    RunFolder,
+    differences,
+)
 from referee.runs.rows import Row, csv_bytes
 from referee.runs.summary import Summary
-from referee.runs.work import Conclusion, Finding, Result, Unit
+from referee.runs.work import Conclusion, Result, Unit
 from referee.verdict import InputError, UsageError
 
-AGREED: Final = ("kind", "referee", "settings", "columns", "allow", "require_direct")
-"""What the parts of one run have in common, be they shards or sittings."""
+AGREED: Final = ("kind", "referee", "settings", "allow", "require_direct")
+"""What the parts of one run have in common, be they shards or resumptions."""
 _PARTIAL: Final = ".partial"
 
 
@@ -60,6 +70,7 @@ class RunWriter:
             "input": unit.name,
             "folder": unit.folder,
             "sha256": digest_of(unit),
+            "options": shlex.join(unit.options),
             "index": unit.number,
             "rows": len(result.rows),
         }
@@ -84,7 +95,7 @@ class RunWriter:
                 new.write(os.pread(old.fileno(), end - start, start))
         self._results.close()
 
-    def complete(self, findings: Iterable[Finding], conclusion: Conclusion) -> Summary:
+    def complete(self, findings: Iterable[Finding], conclusion: Conclusion) -> None:
         with _replacing(self.run.path / FINDINGS) as file:
             for finding in findings:
                 file.write(json.dumps({"format": FORMAT, **finding._asdict()}).encode() + b"\n")
@@ -93,7 +104,6 @@ class RunWriter:
             raise InputError(str(self.run.path / RESULTS), None, "it was changed during the run")
         self.update(status="complete", finished=ledger.now(), summary=summary.to_json())
         ledger.record(self.run, "completed")
-        return summary
 
     def _append(self, records: Iterable[Iterable[str]]) -> None:
         self._results.write(csv_bytes(records))
@@ -114,7 +124,7 @@ def open_run(path: Path, metadata: Mapping[str, Any], resume: bool) -> Iterator[
         fresh = not set(os.listdir(path)) - {METADATA + _PARTIAL}
         if fresh:
             begun = {"id": uuid.uuid4().hex[:12], "status": "running", "started": ledger.now()}
-            _write_metadata(path, {"format": FORMAT, **begun, **metadata})
+            _write_metadata(path, {"format": FORMAT, "revision": REVISION, **begun, **metadata})
         elif not (path / METADATA).exists():
             raise UsageError(f"{path} is not empty; give --out a new folder")
         elif not resume:

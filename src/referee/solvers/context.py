@@ -1,11 +1,7 @@
 """The commands that are in force at each point of an incremental script, as text."""
 
-from typing import Final
-
-from referee.solvers.child.framing import head, items, tokens
-from referee.solvers.script import Command
-
-_DECLARING: Final = ("declare-", "define-")
+from referee.solvers.child.framing import head, tokens
+from referee.solvers.script import DECLARING, Command, parts
 
 
 class Context:
@@ -39,7 +35,7 @@ class Context:
                 self._forget_from(0)
             case "reset":
                 self._reset()
-            case name if name == "assert" or name.startswith(_DECLARING):
+            case name if name == "assert" or name.startswith(DECLARING):
                 self.commands.append(command)
 
     def flattened(self, query: Command, logic: str = "") -> str:
@@ -65,11 +61,6 @@ class Context:
             for command in self.commands[position:]
             if self.declarations_are_global and command.name != "assert"
         ]
-
-
-def parts(item: str) -> list[str]:
-    """The members of a list, as text."""
-    return items(item[1:-1])
 
 
 def assumptions(query: Command) -> list[str]:

@@ -11,6 +11,8 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Final, NamedTuple
 
+from referee.solvers.machine import MachineFault
+
 _SCRIPT: Final = os.path.join(os.path.dirname(__file__), "child", "launcher.py")
 
 
@@ -74,7 +76,7 @@ class Launcher:
                 self._solver = int(line)
                 return self._solver
         self.close()
-        raise ChildProcessError(f"{self._wheel or 'the launcher'} could not be started")
+        raise MachineFault(f"{self._wheel or 'the launcher'} could not be started")
 
     def finish(self) -> Usage:
         """End the solver's tree if it still runs, and become free for another."""
@@ -87,7 +89,7 @@ class Launcher:
         with suppress(ProcessLookupError):
             os.killpg(self._solver, signal.SIGKILL)
         self.close()
-        return Usage(-signal.SIGKILL, 0.0, 0)
+        raise MachineFault("the solver's launcher was ended from outside")
 
     def end(self) -> None:
         """Have the launcher end its solver and itself. Any thread may call this."""

@@ -14,6 +14,7 @@ from typing import Final, NamedTuple, Self
 from referee.solvers.launchers import Launcher, Program
 
 MEGABYTE: Final = 1 << 20
+KEPT_OF_A_LOG: Final = MEGABYTE
 _FIRST_LOOK: Final = 0.05
 _SLOWEST_LOOK: Final = 0.25
 _CHUNK: Final = 1 << 16
@@ -45,6 +46,11 @@ class Execution(NamedTuple):
     peak_mb: float
     abandoned: bool = False
     """Whether we ended it, within its limits, having no more use for it."""
+
+    @property
+    def last_words(self) -> str:
+        """The end of its log, then that of its errors."""
+        return "\n".join([self.stdout[-1000:].strip(), self.stderr[-1000:].strip()]).strip()
 
     @property
     def ending(self) -> str:
@@ -83,14 +89,15 @@ class Process:
         self._peak = 0
         self._idle_looks = 0
         self._exited = False
-        self._result: Execution | None = None
+        self._killed = False
         self.stop: Stop | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.kill()
+        if not self._killed:
+            self.kill()
 
     @property
     def starved(self) -> bool:
@@ -128,8 +135,9 @@ class Process:
                 if late or self._stdout not in self._open or self.stop or self.starved:
                     return ""
                 self._pump()
-            text = self._decoder.decode(output[self._delivered :])
-            self._delivered = len(output)
+            chunk = output[self._delivered : self._delivered + _CHUNK]
+            text = self._decoder.decode(chunk)
+            self._delivered += len(chunk)
         return text
 
     def prolong(self, seconds: float) -> None:
@@ -148,18 +156,20 @@ class Process:
         return self.kill()
 
     def kill(self) -> Execution:
-        if self._result is None:
-            wall = self.elapsed
+        """Call it once. Of a program that reached a limit, only the start of the output is kept."""
+        wall, self._killed = self.elapsed, True
+        try:
             usage = self._launcher.finish()
+        finally:
             self._close(*self._open)
-            self._peak = max(self._peak, usage.peak_bytes)
-            self._enforce_sizes()
-            out, err = (data.decode(errors="surrogateescape") for data in self._output.values())
-            abandoned = not self._exited and self.stop is None
-            self._result = Execution(
-                usage.status, self.stop, out, err, usage.cpu, wall, self._peak / MEGABYTE, abandoned
-            )
-        return self._result
+        self._peak = max(self._peak, usage.peak_bytes)
+        self._enforce_sizes()
+        abandoned = not self._exited and self.stop is None
+        kept = KEPT_OF_A_LOG if self.stop or abandoned else None
+        out, err = (data[:kept].decode(errors="surrogateescape") for data in self._output.values())
+        return Execution(
+            usage.status, self.stop, out, err, usage.cpu, wall, self._peak / MEGABYTE, abandoned
+        )
 
     def _pump(self) -> None:
         """Wait for one thing to happen, and then enforce the limits."""

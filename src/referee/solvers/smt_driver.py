@@ -1,147 +1,207 @@
-"""Gets an SMT solver's answers to a script, asking for a model only after `sat`."""
+"""Gets an SMT solver's answers to a script, and asks for evidence only where an answer has some.
+
+The commands go out a turn at a time, unconfirmed, as a user's would. `dialogue.py` is the stricter
+way, for sessions.
+"""
 
 import re
-from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Final
 
-from referee.solvers.answer import Answer, Failure, Reply, failure_of, unexpected_response
-from referee.solvers.child.framing import Framer, head, items
+from referee.solvers.child.framing import Framer, head
 from referee.solvers.launchers import Program
+from referee.solvers.output import (
+    Breakdown,
+    Output,
+    Reply,
+    breakdown_of,
+    is_refusal,
+    unexpected_response,
+)
 from referee.solvers.process import Budget, Execution, Process, execute
-from referee.solvers.script import STATUSES, Script
+from referee.solvers.responses import GrowingReply, Responses, is_model, misfit, opens_an_entry
+from referee.solvers.script import EXIT, GET_MODEL, STATUSES, Command, SplitScript, text_of
 from referee.verdict import Reason
 
-_GET_MODEL: Final = "(get-model)\n"
-_EXIT: Final = "(exit)\n"
 # z3's words for the standard's `unsupported`, after which it goes on and exits with 1.
 _UNKNOWN_OPTION: Final = re.compile(r'\(error "[^"]{0,60}unknown (parameter|module)')
+_OPTIONAL: Final = ("set-option", "set-info", "set-logic")
+_MOST_OFFERS: Final = 4
+_AFTER_AN_ERROR: Final = 0.2
+"""Seconds. The answer is then void, and a solver may go on to search for a long time."""
 
 Batch = Callable[[str], tuple[Execution, str]]
 """Runs the solver on a whole script, and gives its response too."""
 
 
-class Responses:
-    """A live solver's output, one response at a time."""
-
-    def __init__(self, process: Process) -> None:
-        self._process = process
-        self._framer = Framer()
-        self._ready: deque[str] = deque()
-
-    def next(self, seconds: float | None = None) -> str | None:
-        """None if the solver has ended, reached a limit, or waits for input."""
-        while not self._ready:
-            text = self._process.read(seconds)
-            if not text:
-                return None
-            self._ready.extend(item for _, item in self._framer.feed(text))
-        return self._ready.popleft()
-
-    def rest(self) -> list[str]:
-        """All that is left, once the process has finished."""
-        return [*iter(self.next, None), *items(self._framer.pending)]
-
-
-def ask_live(program: Program, script: Script, budget: Budget, models: bool) -> Answer:
+def ask_live(program: Program, script: SplitScript, budget: Budget) -> Output:
+    reader, prompts = _Reader(script, asks=True), _prompts(script)
     with Process(program, budget) as process:
         responses = Responses(process)
-        queries = iter(script.queries)
-        starved = False
-        for query in queries:
-            process.send(query.text)
-            status = _next_status(responses)
-            if status is None and process.starved:
+        process.send(next(prompts))
+        while reader.breakdown is None:
+            response = responses.next()
+            if response is not None:
+                reader.take(responses.before, response)
+                if response in STATUSES and reader.asks:
+                    process.send(text_of(reader.due) + next(prompts, ""))
+                    if len(reader.replies) == len(script.turns):
+                        process.close_input()
+            elif process.starved and reader.asks:
                 # It answers only at the end of its input.
-                starved = True
-                process.send("".join(later.text for later in queries))
-            if status not in STATUSES:
+                reader.asks = False
+                process.send("".join(prompts))
+                process.close_input()
+            else:
                 break
-            if status == "sat" and models:
-                process.send(_GET_MODEL)
-        process.send(_EXIT)
-        # After an error the answer is void, and a solver may go on to search for a long time.
-        refused = status is not None and status not in STATUSES
-        execution = process.finish(grace=0.2 if refused else None)
-    answer = _answer(execution, execution.stdout, script, budget)
-    if not starved or not models:
-        return answer
-
-    def on_stdin(text: str) -> tuple[Execution, str]:
-        again = execute(program, budget, text)
-        return again, again.stdout
-
-    return _with_models(answer, on_stdin, script, budget)
+        execution = process.finish(grace=None if reader.breakdown is None else _AFTER_AN_ERROR)
+        if execution.stop is None:
+            reader.take_rest(*responses.rest())
+    output = reader.output(execution, execution.stdout, budget)
+    if reader.asks:
+        return output
+    return _with_evidence(output, partial(_on_stdin, program, budget), script, budget)
 
 
-def ask_batch(batch: Batch, script: Script, budget: Budget, models: bool) -> Answer:
-    text = "".join(query.text for query in script.queries) + _EXIT
-    answer = _answer(*batch(text), script, budget)
-    return _with_models(answer, batch, script, budget) if models else answer
+def ask_batch(batch: Batch, script: SplitScript, budget: Budget) -> Output:
+    first = _read(_Reader(script, asks=False), *batch("".join(_prompts(script))), budget)
+    return _with_evidence(first, batch, script, budget)
 
 
-def _with_models(first: Answer, batch: Batch, script: Script, budget: Budget) -> Answer:
-    """A solver that takes its script whole is run again, now that we know where to ask."""
-    if first.failure or all(reply.model for reply in first.replies if reply.status == "sat"):
+def _on_stdin(program: Program, budget: Budget, text: str) -> tuple[Execution, str]:
+    execution = execute(program, budget, text)
+    return execution, execution.stdout
+
+
+def _with_evidence(first: Output, batch: Batch, script: SplitScript, budget: Budget) -> Output:
+    """A solver that takes its script whole is run again, now that we know what to ask."""
+    if first.breakdown is not None:
         return first
-    pairs = zip(script.queries, first.replies, strict=True)
-    text = "".join(query.text + _GET_MODEL * (reply.status == "sat") for query, reply in pairs)
-    second = _answer(*batch(text + _EXIT), script, budget)
-    if not second.failure and _statuses(second.replies) != _statuses(first.replies):
-        detail = f"answered {_statuses(first.replies)} before it was asked for a model"
-        return second._replace(failure=Failure(Reason.ANSWER_CHANGED, detail))
-    return second
+    answered = list(zip(script.turns, first.replies, strict=True))
+    due = [script.requests(turn, reply.status) for turn, reply in answered]
+    if all(each == [GET_MODEL] * bool(r.model) for each, r in zip(due, first.replies, strict=True)):
+        return first
+    pairs = zip(_prompts(script), [*due, []], strict=True)
+    execution, text = batch("".join(prompt + text_of(requests) for prompt, requests in pairs))
+    second = _read(_Reader(script, asks=True), execution, text, budget)
+    before, now = (_statuses(each.replies) for each in (first, second))
+    if before[: len(now)] == now:
+        return second
+    detail = f"answered {' '.join(before)} before it was asked for evidence"
+    return second._replace(breakdown=Breakdown(Reason.ANSWER_CHANGED, detail))
 
 
-def _statuses(replies: Iterable[Reply]) -> str:
-    return " ".join(reply.status for reply in replies)
+def _statuses(replies: Iterable[Reply]) -> list[str]:
+    return [reply.status for reply in replies]
 
 
-def _is_acknowledgement(response: str) -> bool:
-    return response in ("success", "unsupported") or _UNKNOWN_OPTION.match(response) is not None
+def _prompts(script: SplitScript) -> Iterator[str]:
+    """The text of each turn, then `exit`. Lines are kept, so the solver's messages fit the file."""
+    settings = "".join(command.text for command in script.settings())
+    pieces = [settings]
+    for turn in script.turns:
+        for command in turn.commands:
+            text = command.text if command.is_sent_in_place else "\n" * command.text.count("\n")
+            pieces += [command.before, text, settings if command.name == "reset" else ""]
+        yield "".join(pieces) + "\n"
+        pieces = []
+    yield EXIT.text + "\n"
 
 
-def _next_status(responses: Responses) -> str | None:
-    """Passes over the model of the query before."""
-    while (response := responses.next()) is not None:
-        is_list = response.startswith("(") and head(response) != "error"
-        if not is_list and not _is_acknowledgement(response):
+def _read(reader: "_Reader", execution: Execution, text: str, budget: Budget) -> Output:
+    framer = Framer()
+    for before, response in framer.feed(text + "\n" if execution.stop is None else ""):
+        reader.take(before, response)
+        if reader.breakdown is not None:
             break
-    return response
+    reader.take_rest(*framer.rest())
+    return reader.output(execution, text, budget)
 
 
-def _answer(execution: Execution, text: str, script: Script, budget: Budget) -> Answer:
-    replies, fault = _read_replies(items(text) if execution.stop is None else _first_lines(text))
-    excused = execution.status == 1 and _UNKNOWN_OPTION.search(text) is not None
-    failure = failure_of(execution, budget, execution.status == 0 or excused)
-    # A solver that prints an error commonly exits with 1 afterwards, which is no crash.
-    told = fault is not None and ("(error" in text or fault.reason is not Reason.PROTOCOL_ERROR)
-    if failure is None or (execution.abandoned or (told and execution.status > 0)):
-        failure = fault or failure
-    if failure is None and len(replies) != len(script.queries):
-        detail = f"gave {len(replies)} answers to {len(script.queries)} queries"
-        failure = Failure(Reason.PROTOCOL_ERROR, detail)
-    return Answer(text, execution, failure, replies=tuple(replies))
+class _Reader:
+    """Gives each response to the query or request whose place it has, up to the first misfit."""
 
+    def __init__(self, script: SplitScript, asks: bool) -> None:
+        self._script = script
+        self.asks = asks
+        self.replies: list[GrowingReply] = []
+        self.due: list[Command] = []
+        """The requests of the latest query that have no response yet."""
+        self.breakdown: Breakdown | None = None
+        commands = script.commands()
+        ours = len(script.settings()) * (1 + sum(each.name == "reset" for each in commands))
+        # How many of each may still come. That also ends a flood.
+        self._successes = ours + len(commands) + 1
+        self._refusals = ours + sum(each.name in _OPTIONAL for each in commands)
+        self._offers = 0
+        self._last_refusal = ""
 
-def _first_lines(text: str) -> list[str]:
-    """Enough of a transcript that was cut short, which may be a flood, to show its answers."""
-    return items(text[:1000])
-
-
-def _read_replies(responses: Sequence[str]) -> tuple[list[Reply], Failure | None]:
-    """The answers up to the first response that is out of place."""
-    statuses: list[str] = []
-    models: list[list[str]] = []
-    fault = None
-    for response in responses:
+    def take(self, before: str, response: str) -> None:
+        is_list = response.startswith("(") and not is_refusal(response)
+        after_sat = bool(self.replies) and self.replies[-1].status == "sat"
         if response in STATUSES:
-            statuses.append(response)
-            models.append([])
-        elif statuses and response.startswith("(") and head(response) != "error":
-            models[-1].append(response)
-        elif not _is_acknowledgement(response):
-            expected = "a model" if statuses[-1:] == ["sat"] and not models[-1] else "an answer"
-            fault = unexpected_response(response, expected)
-            break
-    return [Reply(s, "\n".join(m)) for s, m in zip(statuses, models, strict=True)], fault
+            self._begin_reply(response)
+        elif response == "success" and self._successes:
+            self._successes -= 1
+        elif after_sat and opens_an_entry(head(response)):
+            # Yices may print the entries of a model with nothing around them.
+            self.due = [request for request in self.due if request != GET_MODEL]
+            self.replies[-1].add(before, response, is_model=True)
+        elif self.due and (breakdown := misfit(self.due[0], response)) is None:
+            self.replies[-1].add(before, response, is_model=self.due.pop(0) == GET_MODEL)
+        elif is_list and self._offers and (not self.due or is_model(response)):
+            # An option may tell a solver to print a model or a core unasked.
+            self._offers -= 1
+            self.replies[-1].add(before, response, after_sat and not self.replies[-1].model)
+        elif self.due:
+            self.breakdown = breakdown
+        elif self._refusals and (response == "unsupported" or _UNKNOWN_OPTION.match(response)):
+            self._refusals, self._last_refusal = self._refusals - 1, response
+        else:
+            self.breakdown = unexpected_response(
+                response, "an answer", self._script.declared_names()
+            )
+
+    def take_rest(self, before: str, rest: str) -> None:
+        if self.breakdown is None and rest.startswith("("):
+            self.breakdown = unexpected_response(rest, "a whole response", ())
+        elif self.breakdown is None and rest:
+            self.take(before, rest)
+
+    def output(self, execution: Execution, text: str, budget: Budget) -> Output:
+        told = self.breakdown
+        # A solver that prints an error commonly exits with 1 afterwards, which is no crash.
+        has_told = told is not None and ("(error" in told.detail or not told.reason.is_defect)
+        is_excused = execution.status > 0 and has_told
+        is_excused |= execution.status == 1 and self._last_refusal.startswith("(")
+        breakdown = breakdown_of(execution, budget, execution.status == 0 or is_excused) or told
+        answered, queries = len(self.replies), len(self._script.turns)
+        # Where an answer is missing or added, the others may belong to other queries.
+        is_aligned = answered == queries or (answered < queries and breakdown is not None)
+        if breakdown is None and (answered < queries or self.due):
+            breakdown = self._shortfall()
+        replies = tuple(reply.finished() for reply in self.replies) if is_aligned else ()
+        if breakdown is not None:
+            breakdown = breakdown._replace(spoils=max(0, len(replies) - bool(self.due)))
+        return Output(text, execution, breakdown, replies=replies)
+
+    def _shortfall(self) -> Breakdown:
+        if self.due:
+            return Breakdown(Reason.PROTOCOL_ERROR, "gave no response", self.due[0].text)
+        if self._last_refusal == "unsupported":
+            return unexpected_response(self._last_refusal, "an answer", ())
+        detail = f"gave {len(self.replies)} answers to {len(self._script.turns)} queries"
+        return Breakdown(Reason.PROTOCOL_ERROR, detail)
+
+    def _begin_reply(self, status: str) -> None:
+        turns, place = self._script.turns, len(self.replies)
+        if self.due:
+            self.breakdown = self._shortfall()
+            return
+        self.replies.append(GrowingReply(status))
+        self._offers = _MOST_OFFERS
+        if place == len(turns):
+            self.breakdown = Breakdown(Reason.PROTOCOL_ERROR, "gave more answers than were asked")
+        elif self.asks:
+            self.due = self._script.requests(turns[place], status)

@@ -1,20 +1,22 @@
 """A solver under test: one build, with its options and its limits."""
 
 import os
+import re
 import shutil
 from collections.abc import Sequence
-from typing import Any, Final, NamedTuple, Self, assert_never
+from functools import partial
+from typing import Any, Final, NamedTuple, Self
 
-from referee.judge.options import Family, family_of
+from referee.judge.options import Family
 from referee.solvers.adapters.base import Call
 from referee.solvers.adapters.known import ADAPTERS, ANY_EXECUTABLE
-from referee.solvers.answer import Answer, excerpt
 from referee.solvers.child.framing import head, items
 from referee.solvers.installation import Installation, find
 from referee.solvers.launchers import Program
 from referee.solvers.linear_driver import ask_linear, solve_file
+from referee.solvers.output import Output, excerpt
 from referee.solvers.process import Budget, execute
-from referee.solvers.script import STATUSES, Script, script_for_solver
+from referee.solvers.script import STATUSES, SplitScript
 from referee.solvers.smt_driver import ask_batch, ask_live
 from referee.source import Source
 from referee.verdict import UsageError
@@ -92,26 +94,22 @@ class Solver(NamedTuple):
     def with_arguments(self, *more: str) -> Self:
         return self._replace(arguments=(*self.arguments, *more))
 
-    def ask(self, problem: Source, models: bool = True) -> Answer:
-        """Solve `problem` in a fresh process. Without `models`, SMT gets only statuses."""
-        match family_of(problem):
-            case Family.SMT:
-                return self.ask_script(read_script(problem, models), models)
-            case Family.LINEAR:
-                return ask_linear(self.installation, self.arguments, problem, self.budget)
-            case unexpected:
-                assert_never(unexpected)
+    def ask_linear(self, problem: Source) -> Output:
+        return ask_linear(self.installation, self.arguments, problem, self.budget)
 
-    def ask_script(self, script: Script, models: bool) -> Answer:
+    def ask_smt(self, script: SplitScript) -> Output:
         if not self.takes_files:
-            return ask_live(self.live_program(script.incremental), script, self.budget, models)
-        installation, call = self.installation, Call(".smt2", ".rsmt2", self.arguments)
-        return ask_batch(
-            lambda text: solve_file(installation, call, text, self.budget),
-            script,
-            self.budget,
-            models,
-        )
+            return ask_live(self.live_program(script.is_incremental), script, self.budget)
+        call = Call(".smt2", ".rsmt2", self.arguments)
+        batch = partial(solve_file, self.installation, call, budget=self.budget)
+        return ask_batch(batch, script, self.budget)
+
+    @property
+    def identity(self) -> str:
+        """The same for all builds of a known solver, under any file name, since they share bugs."""
+        names = [self.installation.adapter.name, *re.findall(r"\w+", self.version.lower())]
+        unknown = " ".join([self.sha256, *self.arguments])
+        return next((name for name in names if name in ADAPTERS), unknown)
 
     def live_program(self, incremental: bool = True) -> Program:
         """The solver as it answers SMT-LIB on standard input."""
@@ -123,11 +121,6 @@ class Solver(NamedTuple):
         )
         added = [argument for argument in needed if argument not in self.arguments]
         return installation.program([*added, *self.arguments])
-
-    def flags(self, role: str = "solver") -> list[str]:
-        """The command line that names this solver again."""
-        flags = [f"--{role}", self.name, *(f"--{role}-arg={word}" for word in self.arguments)]
-        return flags + ([f"--{role}-python", self.python] if self.python else [])
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -165,13 +158,6 @@ class Solver(NamedTuple):
             responses = execute(installation.program(plain), budget, question).stdout[:2000]
             told += [item for item in items(responses) if head(item) == ":version"]
         return " ".join(" ".join(text[:2000] for text in told).split())
-
-
-def read_script(problem: Source, models: bool) -> Script:
-    script = script_for_solver(problem.read(), models)
-    if not script.queries:
-        raise problem.error(None, "it has no check-sat, so there is nothing to answer")
-    return script
 
 
 def _cannot_start(installation: Installation, stderr: str) -> UsageError:

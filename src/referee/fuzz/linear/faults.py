@@ -6,8 +6,6 @@ from typing import Final
 
 from gmpy2 import mpq
 
-from referee.fuzz.fault import Ask, Fault, OracleFault
-from referee.fuzz.linear.builtin import ask_builtin
 from referee.linear.answer import Status
 from referee.linear.numbers import nearest_integer
 from referee.linear.point import activity
@@ -18,9 +16,11 @@ from referee.provers.enumeration import Box, derive_box
 from referee.provers.linear.proof import Step, absurdity
 from referee.provers.linear.search import Search
 from referee.provers.linear.tree import Node
-from referee.solvers.answer import Answer
+from referee.solvers.builtin import ask_builtin
+from referee.solvers.output import Output
 from referee.solvers.process import Budget
 from referee.source import Source
+from referee.trials.fault import Ask, Fault
 
 _CAP: Final = 3
 Rewrite = Callable[[Problem, list[mpq]], str | None]
@@ -34,7 +34,7 @@ class _WithoutPhaseOne(Search):
         return super().solve_node(node)
 
 
-def _drop_up_branch(_: Ask, source: Source) -> Answer:
+def _drop_up_branch(_: Ask, source: Source) -> Output:
     return ask_builtin(source, Budget(timeout=10), _WithoutPhaseOne)
 
 
@@ -42,7 +42,7 @@ def _capped_box(problem: Problem) -> Box:
     return [range(max(r.start, -_CAP), min(r.stop, _CAP + 1)) for r in derive_box(problem)]
 
 
-def _misread(alter: Callable[[Problem], None], ask: Ask, source: Source) -> Answer:
+def _misread(alter: Callable[[Problem], None], ask: Ask, source: Source) -> Output:
     """The solver's honest answer to an altered problem with the same rows and columns."""
     problem = read_problem(source)
     alter(problem)
@@ -61,15 +61,15 @@ def _drop_row(problem: Problem) -> None:
         row.upper = None if row.upper is None else ZERO
 
 
-def _misreported(rewrite: Rewrite, ask: Ask, source: Source) -> Answer:
+def _misreported(rewrite: Rewrite, ask: Ask, source: Source) -> Output:
     """The honest answer, unless it has a point that `rewrite` turns into another answer."""
-    answer = ask(source)
-    if answer.failure is not None:
-        return answer
+    output = ask(source)
+    if output.breakdown is not None:
+        return output
     problem = read_problem(source)
-    point = read_answer(Source("answer", answer.text), problem).point
+    point = read_answer(Source("answer", output.text), problem).point
     text = None if point is None else rewrite(problem, point.values)
-    return answer if text is None else answer._replace(text=text, claim=None)
+    return output if text is None else output._replace(text=text, status=None)
 
 
 def _false_infeasible(problem: Problem, point: list[mpq]) -> str | None:
@@ -86,7 +86,7 @@ def _corrupted_value(problem: Problem, point: list[mpq]) -> str | None:
     return solution_text(problem, [*point[:-1], point[-1] + ONE], Status.OPTIMAL)
 
 
-def _rounded_relaxation(ask: Ask, source: Source) -> Answer:
+def _rounded_relaxation(ask: Ask, source: Source) -> Output:
     def relax(problem: Problem) -> None:
         for column in problem.columns:
             column.integer = False
@@ -100,49 +100,52 @@ def _rounded_relaxation(ask: Ask, source: Source) -> Answer:
 
 
 NEED_INTEGERS: Final = ("drop-up-branch", "capped-box", "rounded-relaxation")
-FAULTS: Final[dict[str, Fault | OracleFault]] = {
+FAULTS: Final[dict[str, Fault]] = {
     fault.name: fault
     for fault in (
         Fault(
             "drop-up-branch",
             "branch and bound takes every x >= k child to be empty",
-            _drop_up_branch,
             "classic",
+            _drop_up_branch,
             builtin_only=True,
         ),
-        OracleFault(
-            "capped-box", f"the enumeration tries no value past {_CAP}", _capped_box, "classic"
+        Fault(
+            "capped-box",
+            f"the enumeration tries no value past {_CAP}",
+            "classic",
+            box_rule=_capped_box,
         ),
         Fault(
             "flipped-sign",
             "the last column's cost is negated",
-            partial(_misread, _flip_sign),
             "classic",
+            partial(_misread, _flip_sign),
         ),
-        Fault("dropped-row", "the last row is ignored", partial(_misread, _drop_row), "small-box"),
+        Fault("dropped-row", "the last row is ignored", "small-box", partial(_misread, _drop_row)),
         Fault(
             "false-infeasible",
             "a row with no slack at the optimum is taken to be violated",
-            partial(_misreported, _false_infeasible),
             "classic",
+            partial(_misreported, _false_infeasible),
         ),
         Fault(
             "false-unbounded",
             "a nonzero column with no upper bound is taken to grow for ever",
-            partial(_misreported, _false_unbounded),
             "classic",
+            partial(_misreported, _false_unbounded),
         ),
         Fault(
             "corrupted-value",
             "the last column is printed too large by 1",
-            partial(_misreported, _corrupted_value),
             "classic",
+            partial(_misreported, _corrupted_value),
         ),
         Fault(
             "rounded-relaxation",
             "the optimum of the relaxation is rounded",
-            _rounded_relaxation,
             "classic",
+            _rounded_relaxation,
         ),
     )
 }

@@ -11,11 +11,11 @@ from contextlib import suppress
 from gmpy2 import mpq
 
 from referee.fuzz.linear import edits
-from referee.fuzz.shrinking import StillFails, chunks
 from referee.linear.problem import Column, Problem, Row, Sos
 from referee.linear.read import read_problem
 from referee.linear.write import lp_text, mps_text
 from referee.source import Source
+from referee.trials.shrinking import StillFails, chunks
 from referee.verdict import InputError, UsageError
 
 Point = Mapping[str, mpq]

@@ -8,11 +8,11 @@ those are stuck.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Final, TypeVar
 
-from referee.fuzz.shrinking import StillFails
 from referee.fuzz.smt.outline import Edit, Outline
 from referee.fuzz.smt.steps import removals, replacements
 from referee.fuzz.smt.steps.draft import Draft
 from referee.solvers.script import commands, declared_status
+from referee.trials.shrinking import StillFails
 
 _Item = TypeVar("_Item")
 _REMOVALS: Final = (

@@ -18,7 +18,7 @@ class Call(NamedTuple):
     maximize: bool = False
     """Whether the problem is a maximisation whose file no longer says so."""
     fixed_format: bool = False
-    """Whether names hold spaces, so that only the columns of an MPS line tell them apart."""
+    """Whether only the columns of an MPS line tell its fields apart."""
 
     @property
     def is_lp_file(self) -> bool:

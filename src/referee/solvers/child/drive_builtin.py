@@ -26,7 +26,7 @@ def main(arguments: list[str]) -> int:
         return _solve_linear(files[0], files[1], options)
     from referee.judge.smt.live import answer_commands
 
-    with open(0, encoding="utf-8", errors="surrogateescape") as commands:
+    with open(0, encoding="utf-8", errors="surrogateescape", newline="\n") as commands:
         return answer_commands(commands, sys.stdout, options)
 
 

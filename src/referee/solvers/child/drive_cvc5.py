@@ -7,6 +7,9 @@ import cvc5
 from .framing import error_response, head, standard_input
 from .options import named_values
 
+# The library knows only the long names.
+_SHORT = {"-i": "--incremental", "-m": "--produce-models", "-q": "--verbosity=-1"}
+
 
 class _Instance:
     def __init__(self, arguments: list[str]) -> None:
@@ -16,7 +19,7 @@ class _Instance:
         # The defaults of cvc5's own program, where the library's differ.
         self.solver.setOption("incremental", "false")
         self.solver.setOption("output-language", "smt2")
-        for name, value in named_values(arguments):
+        for name, value in named_values([_SHORT.get(word, word) for word in arguments]):
             self.solver.setOption(name, value)
         self.symbols = cvc5.SymbolManager(self.terms or self.solver)
         self.parser = cvc5.InputParser(self.solver, self.symbols)

@@ -14,7 +14,15 @@ _STATUS_LINES = {
     "memlimit": "memory limit reached",
     "gaplimit": "gap limit reached",
     "nodelimit": "node limit reached",
+    "totalnodelimit": "total node limit reached",
+    "stallnodelimit": "stall node limit reached",
     "sollimit": "solution limit reached",
+    "bestsollimit": "solution improvement limit reached",
+    "restartlimit": "restart limit reached",
+    "primallimit": "primal limit reached",
+    "duallimit": "dual limit reached",
+    "userinterrupt": "user interrupt",
+    "terminate": "termination signal received",
 }
 
 

@@ -3,48 +3,58 @@
 from __future__ import annotations
 
 import re
-import sys
 from collections.abc import Iterator
 
 # The first group is blank space and comments; the second is an atom that is known to have ended.
-_OUTSIDE = re.compile(r'((?:\s+|;[^\n]*\n)*)(?:([^\s()";|]+(?=[\s()";|])|\))|[("|])?')
-_INSIDE = re.compile(r'[()]|"[^"]*"?|\|[^|]*\|?|;[^\n]*\n?')
+_OUTSIDE = re.compile(r'((?:\s+|;[^\r\n]*[\r\n])*)(?:([^\s()";|]+(?=[\s()";|])|\))|[("|])?')
+_INSIDE = re.compile(r'[()]|"[^"]*"?|\|[^|]*\|?|;[^\r\n]*[\r\n]?')
 _QUOTED = re.compile(r'"[^"]*(?:""[^"]*)*"(?=[^"])|\|[^|]*\|')
-_WORDS = re.compile(r'\s+|;[^\n]*|("[^"]*(?:""[^"]*)*"|\|[^|]*\||[()]|[^\s()";|]+)')
-_CLOSERS = {'"': '"', "|": "|", ";": "\n"}
+_WORDS = re.compile(r'\s+|;[^\r\n]*|("[^"]*(?:""[^"]*)*"|\|[^|]*\||[()]|[^\s()";|]+)')
+_CLOSERS = {'"': '"', "|": "|", ";": "\r\n"}
 
 
 class Framer:
-    """Takes text in any pieces, and gives each item once it is whole, with the text before it."""
+    """Takes text in any pieces, and gives each item once it is whole, with the text before it.
+
+    What has been scanned is set aside, so that a long item costs no more than its length.
+    """
 
     def __init__(self) -> None:
-        self.pending = ""
-        self._start = 0
-        self._scanned = 0
+        self._before: list[str] = []
+        self._item: list[str] = []
+        self._unscanned = ""
         self._depth = 0
 
     def feed(self, text: str) -> Iterator[tuple[str, str]]:
         """Pairs of (blank space and comments, item). Read them all before the next call."""
-        text = self.pending = self.pending + text
-        done = 0
-        while (end := self._item_end(text, done)) is not None:
-            yield text[done : self._start], text[self._start : end]
-            done = end
-        self.pending = text[done:]
-        self._start -= done
-        self._scanned -= done
+        text, start = self._unscanned + text, 0
+        while True:
+            if self._depth == 0:
+                match = _OUTSIDE.match(text, start)
+                assert match is not None
+                self._before.append(match[1])
+                start = match.end(1)
+                atom = match if match[2] else _QUOTED.match(text, start)
+                if atom is None and not text.startswith("(", start):
+                    break
+            end = atom.end() if self._depth == 0 and atom else self._scan_list(text, start)
+            self._item.append(text[start:end])
+            start = end
+            if self._depth:
+                break
+            whole = "".join(self._before), "".join(self._item)
+            self._before, self._item = [], []
+            yield whole
+        self._unscanned = text[start:]
 
-    def _item_end(self, text: str, position: int) -> int | None:
-        if self._depth == 0:
-            match = _OUTSIDE.match(text, position)
-            assert match is not None
-            self._start = self._scanned = match.end(1)
-            if match[2]:
-                return match.end()
-            if not text.startswith("(", self._start):
-                quoted = _QUOTED.match(text, self._start)
-                return None if quoted is None else quoted.end()
-        for match in _INSIDE.finditer(text, self._scanned):
+    def rest(self) -> tuple[str, str]:
+        """The last pair of a text that has ended: an atom, a list that was cut short, or none."""
+        item = "".join([*self._item, self._unscanned])
+        return "".join(self._before), "" if item.startswith(";") else item
+
+    def _scan_list(self, text: str, start: int) -> int:
+        """Up to the end of the list, or else of the last whole token."""
+        for match in _INSIDE.finditer(text, start):
             token = match[0]
             if token == "(":
                 self._depth += 1
@@ -52,23 +62,17 @@ class Framer:
                 self._depth -= 1
                 if self._depth == 0:
                     return match.end()
-            elif len(token) == 1 or token[-1] != _CLOSERS[token[0]]:
-                self._scanned = match.start()
-                return None
-        self._scanned = len(text)
-        return None
-
-    @property
-    def unfinished(self) -> str:
-        """The start of an item that has not ended, if there is one."""
-        return self.pending[self._start :]
+            elif len(token) == 1 or token[-1] not in _CLOSERS[token[0]]:
+                return match.start()
+        return len(text)
 
 
 def items(text: str) -> list[str]:
     """The items of a whole text. The last may be unfinished."""
     framer = Framer()
     whole = [item for _, item in framer.feed(text + "\n")]
-    return [*whole, framer.unfinished] if framer.unfinished else whole
+    unfinished = framer.rest()[1]
+    return [*whole, unfinished] if unfinished else whole
 
 
 def tokens(text: str) -> Iterator[str]:
@@ -86,7 +90,7 @@ def head(item: str, count: int = 1) -> str:
 def standard_input() -> Iterator[str]:
     """Each command on standard input, as soon as its line has come."""
     framer = Framer()
-    with open(sys.stdin.fileno(), encoding="utf-8", errors="replace", closefd=False) as stream:
+    with open(0, encoding="utf-8", errors="replace", newline="\n", closefd=False) as stream:
         for line in stream:
             yield from (item for _, item in framer.feed(line))
 

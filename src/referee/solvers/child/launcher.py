@@ -93,7 +93,8 @@ def _become_solver(request: list[object], streams: list[int], driver: ModuleType
         status = 1
         status = driver.main(argv)
     except BaseException as error:  # noqa: BLE001 - the solver's failure, told as a process tells it
-        print(f"{type(error).__name__}: {error}", file=sys.stderr)
+        cause = "cannot be started" if status == _CANNOT_START else type(error).__name__
+        print(f"{cause}: {error}", file=sys.stderr)
     finally:
         with suppress(OSError):
             sys.stdout.flush()

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Final
 
-from referee.solvers.answer import excerpt
+from referee.solvers.output import excerpt
 from referee.solvers.process import Execution
 from referee.verdict import VERIFIED, Grounds, Reason
 

@@ -6,10 +6,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal, NamedTuple, Self, assert_never
 
+from referee.limits import Deadline
 from referee.solvers.adapters.known import ANY_EXECUTABLE
-from referee.solvers.answer import excerpt
 from referee.solvers.installation import Installation, find_executable
 from referee.solvers.launchers import Program
+from referee.solvers.machine import require_undisturbed
+from referee.solvers.output import excerpt
 from referee.solvers.process import Budget, Execution, Stop, execute
 from referee.solvers.validators import dolmen, z3
 from referee.verdict import Claim, Reason, UsageError
@@ -42,16 +44,20 @@ class Validator(NamedTuple):
         kind: Literal["dolmen", "z3"] = "z3" if is_z3 else "dolmen"
         return cls(kind, name, tuple(arguments), budget, version, program.fingerprint())
 
-    def validate(self, problem: str, model: str) -> tuple[Claim, str]:
+    def validate(
+        self, problem: str, model: str, deadline: Deadline | None = None
+    ) -> tuple[Claim, str]:
         """The claim that `model` satisfies a script with one query, and the validator's output."""
         installation = _find(self.name)
         if installation.fingerprint() != self.sha256:
             raise UsageError(f"{installation.path} is not the build that the run began with")
         log: list[str] = []
+        deadline = deadline or Deadline(self.budget.timeout)
 
         def call(arguments: Sequence[str], stdin: str = "") -> Execution:
             argv = (installation.path, *self.arguments, *arguments)
-            execution = execute(Program(argv, deep_stack=self.kind == "dolmen"), self.budget, stdin)
+            budget = self.budget._replace(timeout=deadline.remaining())
+            execution = execute(Program(argv, deep_stack=self.kind == "dolmen"), budget, stdin)
             log.extend([execution.stdout, execution.stderr, f"; {self.kind} {execution.ending}\n"])
             self._require_within_budget(execution)
             return execution
@@ -72,7 +78,8 @@ class Validator(NamedTuple):
     def _require_within_budget(self, execution: Execution) -> None:
         match execution.stop:
             case None:
-                return
+                if execution.status:
+                    require_undisturbed("the validator", execution.status, execution.last_words)
             case Stop.TIME:
                 raise _OutOfBudget(Reason.VALIDATOR_TIMEOUT, f"took {self.budget.timeout:g} s")
             case Stop.MEMORY:

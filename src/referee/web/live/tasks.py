@@ -8,12 +8,14 @@ import json
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from itertools import product
 from typing import Any, Final
 
 from referee.judge.check import judge
-from referee.judge.options import Options
+from referee.judge.options import Family, Options
+from referee.limits import collect_rarely
 from referee.source import Source
-from referee.verdict import InputError, UsageError
+from referee.verdict import InputError, Undecided, UsageError
 from referee.web.answer import exhibits
 from referee.web.listing import listings
 from referee.web.live import choices
@@ -44,15 +46,25 @@ def solve(request: Request) -> Events:
 
 
 def cross_check(request: Request) -> Events:
-    from referee.fuzz.linear.live import cross_checks
+    """The problems and the trial of `referee fuzz milp --profile classic --oracle enumeration`."""
+    from referee.fuzz.catalog import Domain, profile_named, trial_for
+    from referee.solvers.solver import Solver
+    from referee.trials.judging import Judging
+    from referee.trials.record import AGREED
 
-    for each in cross_checks(choices.SEEDS, choices.PROBLEMS_PER_SEED, request["plant"] or None):
-        settlement = each.settlement
-        event: dict[str, Any] = {"seed": each.seed, "index": each.index}
-        if settlement.direction is not None:
+    solver, profile = Solver.locate("builtin"), profile_named(Domain.MILP, "classic")
+    trial = trial_for(Family.LINEAR, solver, Judging(), request["plant"] or None, oracle=True)
+    for seed, index in product(choices.SEEDS, range(choices.PROBLEMS_PER_SEED)):
+        text = profile.generate(seed, index).text
+        record = trial.run(Source("problem.lp", text))
+        event: dict[str, Any] = {"seed": seed, "index": index}
+        if (settlement := record.settlement) is not None:
+            dispute = {**event, "text": text, "settlement": settlement}
             event["direction"] = settlement.direction
-            event["convicted"] = list(settlement.convictions)
-            event["html"] = fragment("dispute.html", dispute=each)
+            event["convicted"] = record.convicted
+            event["html"] = fragment("dispute.html", dispute=dispute)
+        elif record.oracle != AGREED:
+            raise Undecided(record.detail, record.reason)
         yield event
 
 
@@ -86,5 +98,6 @@ def _refusal(error: InputError | UsageError, *sources: Source) -> dict[str, Any]
 
 
 if __name__ == "__main__":
+    collect_rarely()
     for event in _TASKS[sys.argv[1]](json.load(sys.stdin)):
         print(json.dumps(event), flush=True)

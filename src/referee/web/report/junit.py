@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from referee.runs.rows import Row
 from referee.runs.summary import GateStatus
-from referee.web.report.reading import Run, title_of
+from referee.web.report.reading import Run
 
 _NOT_XML: Final = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TOTALS: Final = {
@@ -36,7 +36,7 @@ def _suite(run: Run) -> Element:
     for name, value in (("gate", summary.gate), ("claim", summary.claim), *run.cautions()):
         SubElement(properties, "property", name=name.lower(), value=value)
     evidence = {finding.title: finding.evidence for finding in run.findings}
-    suite.extend([_case(run, row, evidence.get(title_of(row), row.detail)) for row in run.rows])
+    suite.extend([_case(run, row, evidence.get(row.title, row.detail)) for row in run.rows])
     is_red = any(suite.find(f"testcase/{tag}") is not None for tag in ("failure", "error"))
     if not run.folder.complete or (summary.gate is not GateStatus.PASSED and not is_red):
         gate = SubElement(suite, "testcase", classname=run.label, name="gate")
@@ -46,13 +46,13 @@ def _suite(run: Run) -> Element:
 
 
 def _case(run: Run, row: Row, evidence: str) -> Element:
-    case = Element("testcase", classname=run.label, name=title_of(row), time=str(row.wall_s or 0))
+    case = Element("testcase", classname=run.label, name=row.title, time=str(row.wall_s or 0))
     message = f"{row.reason}: {row.detail}"
     if row.reason is None:
         if row.not_checked:
             SubElement(case, "system-out").text = f"not checked: {', '.join(row.not_checked)}"
     elif row.is_finding:
-        command = f"\n\nreproduce, in {run.folder.path}: {row.command}" if row.command else ""
+        command = f"\n\nreproduce: {row.command}" if row.command else ""
         failure = SubElement(case, "failure", type=row.reason, message=message)
         failure.text = evidence.rstrip() + command
     elif row.reason in run.folder.gate.allow:

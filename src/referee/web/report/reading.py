@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.runs.findings import Finding
 from referee.runs.folder import RESULTS, RunFolder
 from referee.runs.ledger import LEDGER
 from referee.runs.rows import Row
 from referee.runs.summary import Summary, plural
-from referee.runs.work import Finding
 from referee.verdict import InputError, UsageError
 
 
@@ -55,10 +55,6 @@ def read_runs(paths: Sequence[str]) -> list[Run]:
         _read(number, place.name if names[place.name] == 1 else path, RunFolder(path))
         for number, (place, path) in enumerate(places.items(), 1)
     ]
-
-
-def title_of(row: Row) -> str:
-    return row.input if row.query is None else f"{row.input}, query {row.query}"
 
 
 def _read(number: int, label: str, folder: RunFolder) -> Run:

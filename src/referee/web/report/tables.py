@@ -6,7 +6,7 @@ from typing import Any
 from referee.runs.rows import Row
 from referee.verdict import Outcome
 from referee.web.report.comparison import Comparison, seconds_of
-from referee.web.report.reading import Run, title_of
+from referee.web.report.reading import Run
 
 Cell = str | float | None
 
@@ -48,7 +48,7 @@ def changes_table(comparison: Comparison) -> dict[str, Any]:
     ]
     cells: list[list[Cell]] = [
         [
-            next(title_of(row) for row in reversed(pair) if row),
+            next(row.title for row in reversed(pair) if row),
             kind,
             *(None if row is None else _standing(row) for row in pair),
             *(None if row is None else seconds_of(row) for row in pair),

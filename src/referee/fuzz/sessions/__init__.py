@@ -1,1 +1,0 @@
-"""Incremental SMT sessions: generated ones, mutations of real ones, and planted faults."""

@@ -1,1 +1,0 @@
-"""`referee session`: one live solver for each incremental script, and a row for each query."""

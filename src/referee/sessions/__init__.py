@@ -1,0 +1,1 @@
+"""`referee session`: generated and mutated sessions, their planted faults, probes and plan."""
