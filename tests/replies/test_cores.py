@@ -82,6 +82,15 @@ def test_a_core_that_the_script_does_not_ask_for_is_judged_too():
     assert outcomes(NAMED + "(check-sat)", "unsat (some words)") == "unsat -other output"
 
 
+def test_a_name_that_may_be_right_is_not_blamed():
+    script = NAMED + "(assert (and q (! (> x 0) :named part)))"
+    script += "(assert (! (= (seq.len (seq.unit x)) 1) :named foreign))"
+    for name in ("part", "foreign"):
+        answer = f"unsat (many |very few| {name})"
+        assert outcomes(script + "(check-sat)(get-unsat-core)", answer) == "unsat -core"
+    assert outcomes(NAMED + "(check-sat)(get-model)", "unsat ()") == "unsat -other output"
+
+
 def test_without_proofs_only_the_names_are_judged():
     assert outcomes(CORE, "unsat (many)", prove=False) == "-unsat -core"
     assert outcomes(CORE, "unsat (nobody)", prove=False) == "core:wrong-core -unsat"

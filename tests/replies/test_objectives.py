@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+import referee
 from tests.replies.support import outcomes, printed_by
 
 X = "(declare-const x Int)(declare-const r Real)(assert (< x 10))(assert (< 0 r 3))"
@@ -52,6 +53,11 @@ def test_without_a_model_the_value_must_be_reached():
 
 def test_a_solver_that_refuses_an_objective_claims_no_optimum():
     assert outcomes(X + "(maximize x)(check-sat)", "unsupported\n" + model(3)) == "model -optimal"
+
+
+def test_what_solve_prints_claims_no_optimum(tmp_path):
+    (path := tmp_path / "problem.smt2").write_text(X + "(maximize x)(check-sat)", encoding="utf-8")
+    assert outcomes(path.read_text("utf-8"), str(referee.solve(path))) == "model -optimal"
 
 
 def test_without_proofs_only_the_value_is_judged():

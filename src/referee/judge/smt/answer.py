@@ -4,10 +4,9 @@ import re
 from typing import Final
 
 from referee.judge.options import Options
-from referee.judge.smt.response import ResponseJudge, claim_name, judge_printed, responses_of
+from referee.judge.smt.response import ResponseJudge, claim_name, responses_of
 from referee.judge.smt.words import last_error
 from referee.limits import TimeLimit, claim_at_limit
-from referee.smt.syntax.scopes import Query
 from referee.smt.syntax.script import Script
 from referee.smt.syntax.transcript import Response, Transcript
 from referee.source import Source
@@ -38,13 +37,6 @@ def judge_answer(problem: Source, answer: Source, options: Options) -> Verdict:
     if transcript.responses[0] is not responses[0] and transcript.responses[0].replies:
         judge.not_checked.append("output before the first answer")
     return judge.verdict(responses)
-
-
-def judge_query(query: Query, response: Source, options: Options) -> Claim:
-    verdict = judge_printed(query, response, options)
-    if not verdict.claims:
-        return Claim("unsat", Reason.NO_EVIDENCE, "no proof was sought", query=query.number)
-    return verdict.claims[0]
 
 
 def _unread(stop: Undecided | MemoryError, responses: list[Response], answered: int) -> Claim:

@@ -52,7 +52,7 @@ def read_core(
         term = _term(member, query.scope, options)
         same = [] if term is None else shapes.like(term)
         if not same and not _is_unnamed(term, asserted):
-            is_certain = command and (len(member) == 1 or (term and _is_declared(term)))
+            is_certain = command and _is_stranger(member, term, query)
             return Core(name, len(printed), [], joined(member)) if is_certain else None
         listed.update(same)
         lists_assumptions |= term is not None and _is_declared(term) and bool(same)
@@ -97,6 +97,15 @@ def _term(member: list[str], scope: Scope, options: Options) -> Term | None:
 def _is_unnamed(term: Term | None, asserted: list[Assertion]) -> bool:
     """cvc5 calls an assertion by any name that the same formula has elsewhere."""
     return term is not None and bool(_Shapes(asserted).like(term))
+
+
+def _is_stranger(member: list[str], term: Term | None, query: Query) -> bool:
+    """A solver may rewrite a formula, or give the name of a part of an assertion."""
+    if term is None:
+        return len(member) == 1 and name_of(member[0]) not in query.scope.symbols
+    if len(member) > 1 or term.op.name == name_of(member[0]):
+        return _is_declared(term)
+    return term not in subterms(each.term for each in query.assertions)
 
 
 def _is_declared(literal: Term) -> bool:

@@ -13,6 +13,7 @@ from referee.smt.syntax.errors import Malformed, Unsupported
 from referee.smt.syntax.lexer import Tokens, expression_spans, joined
 from referee.smt.syntax.printer import Printer, value_text
 from referee.smt.syntax.reader import Reader
+from referee.smt.syntax.requests import OBJECTIVES, is_request
 from referee.smt.syntax.scopes import Assertion, Query
 from referee.smt.syntax.script import Script
 from referee.smt.syntax.terms import Term
@@ -22,10 +23,6 @@ from referee.verdict import InputError, Undecided
 _NAME: Final = "<stdin>"
 _UNREADABLE_STATUS: Final = 2
 _QUOTED: Final = re.compile(r'"[^"]*"|\|[^|]*\||;[^\n]*')
-_NOT_OFFERED: Final = frozenset(
-    {"get-assertions", "get-assignment", "get-objectives", "assert-soft", "minimize", "maximize"}
-    | {"eval", "simplify", "display", "apply", "labels"}
-)
 
 
 def answer_commands(commands: Iterable[str], output: TextIO, options: Options) -> int:
@@ -120,7 +117,7 @@ class _Session:
                 return self._questions[command](tokens)
             except Malformed as error:
                 raise InputError(_NAME, tokens.line(tokens.position()), str(error)) from None
-        if command in _NOT_OFFERED:
+        if is_request(command) or command in OBJECTIVES:
             return "unsupported"
         self._result, response = None, self._success()
         if command == "reset":

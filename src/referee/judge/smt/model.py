@@ -9,7 +9,6 @@ from referee.judge.smt.replies import Replies
 from referee.judge.smt.universes import with_spare_members
 from referee.judge.smt.words import all_true, not_terminating
 from referee.limits import TimeLimit
-from referee.smt.dialects.get_value import PrintedValue
 from referee.smt.evaluation.evaluator import Evaluator
 from referee.smt.evaluation.model import Model
 from referee.smt.syntax.errors import IllFormed
@@ -20,6 +19,7 @@ from referee.verdict import VERIFIED, Claim, Outcome, Reason, Undecided, Verdict
 
 if TYPE_CHECKING:
     from referee.judge.smt.search import Search
+    from referee.smt.dialects.get_value import PrintedValue
 
 # A definition that may not terminate leaves only a refutation to find, and gets this share.
 _DOUBTFUL_STEPS_DIVISOR: Final = 50
@@ -62,7 +62,7 @@ class ModelJudge:
             claim.artifact = model_evidence(self._query, self._replies, self._search.found)
         return claim
 
-    def _judge(self, model: Model, values: list[PrintedValue]) -> Claim:
+    def _judge(self, model: Model, values: "list[PrintedValue]") -> Claim:
         """Evaluation is far quicker than a search, so it tries each size of the universes first."""
         self._model, self._needs_search = model, False
         claim = with_spare_members(model, lambda sized: self._judge_sized(sized, values, None))
@@ -73,7 +73,7 @@ class ModelJudge:
         return with_spare_members(model, lambda sized: self._judge_sized(sized, values, search))
 
     def _judge_sized(
-        self, model: Model, values: list[PrintedValue], search: "Search | None"
+        self, model: Model, values: "list[PrintedValue]", search: "Search | None"
     ) -> Claim:
         limits, doubtful = self._options.limits, None
         if self._query.recursive:
@@ -95,7 +95,7 @@ class ModelJudge:
         return not_terminating(doubtful).claim("model", Reason.UNSUPPORTED)
 
     def _evaluate(
-        self, evaluator: Evaluator, values: list[PrintedValue], search: "Search | None"
+        self, evaluator: Evaluator, values: "list[PrintedValue]", search: "Search | None"
     ) -> Claim:
         assertions = self._query.assertions
         if values:

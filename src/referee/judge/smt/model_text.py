@@ -3,6 +3,7 @@
 from referee.judge.options import Options
 from referee.judge.smt.printed_values import adopt_values, read_printed
 from referee.judge.smt.replies import Replies
+from referee.smt.dialects.circles import find_circle
 from referee.smt.dialects.definitions import ModelReader
 from referee.smt.dialects.values import ValueReader
 from referee.smt.evaluation.evaluator import Evaluator
@@ -80,5 +81,8 @@ def _read(
 ) -> tuple[Evaluator, ValueReader]:
     model = Model()
     reader = ValueReader(transcript.tokens, scope, model.domains, options.limits)
-    ModelReader(reader, model).read(entries)
+    definitions = ModelReader(reader, model)
+    definitions.read(entries)
+    if find_circle(model, definitions.dependent):
+        raise Unsupported("a model that is defined in a circle")
     return Evaluator(model, options.limits, options.search_deadline()), reader

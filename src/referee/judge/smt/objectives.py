@@ -39,9 +39,10 @@ class _Target(NamedTuple):
 
 
 def judge_objectives(
-    query: Query, optimization: Optimization, replies: Replies, options: Options
+    query: Query, optimization: Optimization, replies: Replies, holds: bool, options: Options
 ) -> Judged:
-    judge = _Judge(query, optimization, options)
+    """`holds` says whether the model is verified."""
+    judge = _Judge(query, optimization, holds, options)
     objectives = optimization.objectives
     lists = [
         read_optima(replies.transcript.words(each), options.limits) for each in replies.objectives
@@ -67,10 +68,13 @@ def judge_objectives(
 
 
 class _Judge:
-    def __init__(self, query: Query, optimization: Optimization, options: Options) -> None:
+    def __init__(
+        self, query: Query, optimization: Optimization, holds: bool, options: Options
+    ) -> None:
         self.claims: list[Claim] = []
         self.not_checked: list[str] = []
         self._query = query
+        self._model_holds = holds
         self._options = options._replace(hints=None)
         self._priority = optimization.priority if len(optimization.objectives) > 1 else "lex"
         self.is_box = self._priority == "box"
@@ -116,7 +120,7 @@ class _Judge:
 
     def _is_reached(self, targets: list[_Target], values: list[Any]) -> bool:
         """Whether nothing refutes the printed values."""
-        is_shown = True
+        is_shown = self._model_holds
         for (objective, optimum), value in zip(targets, values, strict=False):
             is_shown = is_shown and optimum.is_attained and value is not None
             if optimum.is_attained and value is not None and value != optimum.value:

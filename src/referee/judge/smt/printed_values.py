@@ -12,7 +12,7 @@ from referee.smt.evaluation.values import Open, is_exact
 from referee.smt.syntax.lexer import is_symbol, joined, name_of
 from referee.smt.syntax.requests import Request
 from referee.smt.syntax.scopes import Query
-from referee.smt.syntax.terms import Binder, Function, Opaque, Term, Variable, subterms
+from referee.smt.syntax.terms import Binder, Function, Op, Opaque, Term, Variable, subterms
 from referee.smt.theories.core import EQUALS
 
 
@@ -56,17 +56,19 @@ def _is_another(pair: Pair, asked: Term) -> bool:
     """A solver may write a term in its own way, but not with a symbol that the term lacks."""
     if pair.term is None:
         return len(pair.words) == 1
-    return not _symbols(pair.term) <= _symbols(asked)
+    added = _operators(pair.term) - _operators(asked)
+    return any(isinstance(op, Function) and op.body is None for op in added)
 
 
-def _symbols(root: Term) -> set[Function]:
-    found: set[Function] = set()
+def _operators(root: Term) -> set[Op]:
+    """Those in the term, and in the definitions that it calls."""
+    found: set[Op] = set()
     pending = [root]
     while pending:
-        fresh = {p.op for p in subterms([pending.pop()]) if isinstance(p.op, Function)} - found
+        fresh = {part.op for part in subterms([pending.pop()])} - found
         found |= fresh
-        pending += [each.body for each in fresh if each.body is not None]
-    return {each for each in found if each.body is None}
+        pending += [op.body for op in fresh if isinstance(op, Function) and op.body is not None]
+    return found
 
 
 def _misassignment(query: Query, pairs: list[Pair]) -> Words | None:
@@ -82,7 +84,7 @@ def _misassignment(query: Query, pairs: list[Pair]) -> Words | None:
 
 
 def _is_plain(term: Term) -> bool:
-    return not any(isinstance(part.op, Binder | Opaque) for part in subterms([term]))
+    return not any(isinstance(op, Binder | Opaque) for op in _operators(term))
 
 
 def adopt_values(printed: list[PrintedValue], evaluator: Evaluator) -> None:

@@ -1,19 +1,22 @@
 """Reads a printed model in each way that it may be meant, and weighs the verdicts on those."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from referee.judge.options import Options
 from referee.judge.smt import words
 from referee.judge.smt.replies import Replies
 from referee.smt.dialects.definitions import ModelReader
-from referee.smt.dialects.get_value import PrintedValue
 from referee.smt.dialects.values import ValueReader
 from referee.smt.evaluation.model import Model
 from referee.smt.syntax.errors import IllFormed, Malformed, Unsupported
 from referee.smt.syntax.scopes import Query
 from referee.verdict import Claim, Outcome, Reason
 
-Judge = Callable[[Model, list[PrintedValue]], Claim]
+if TYPE_CHECKING:
+    from referee.smt.dialects.get_value import PrintedValue
+
+Judge = Callable[[Model, "list[PrintedValue]"], Claim]
 
 
 def judge_readings(

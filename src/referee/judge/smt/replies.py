@@ -93,8 +93,11 @@ class Replies:
             cores = [each for each in replies if self._lists_literals(each)]
         else:
             cores = replies
-        self.cores = self._in_order(cores, requests)
-        return [each for each in replies if each not in cores]
+        # An empty list could answer any command.
+        self.cores = [
+            c for c in self._in_order(cores, requests) if c.request or c.reply.head != ")"
+        ]
+        return [each for each in replies if each not in [core.reply for core in self.cores]]
 
     def _lists_literals(self, reply: Reply) -> bool:
         literals = members(self.transcript.words(reply))

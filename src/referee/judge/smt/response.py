@@ -83,7 +83,8 @@ class ResponseJudge:
             return
         from referee.judge.smt.objectives import judge_objectives
 
-        claims, not_checked = judge_objectives(query, optimization, replies, self._options)
+        holds = claim.outcome is Outcome.VERIFIED
+        claims, not_checked = judge_objectives(query, optimization, replies, holds, self._options)
         self.claims += claims
         self.not_checked += not_checked
 

@@ -31,9 +31,18 @@ def solve_smt(problem: Source, options: Options) -> Solution:
 def _solve(query: Query, options: Options) -> Solution:
     result = settle(query, options)
     if isinstance(result, Satisfied):
-        text = f"sat\n{result.model.rstrip()}\n; {result.check.summary}"
+        remarks = [f"; {line}" for line in (result.check.summary, *result.check.details)]
+        # The word tells `check` that the model is not claimed to be optimal.
+        remarks += ["unsupported ; the objectives are ignored"] * bool(query.optimization)
+        text = "\n".join(["sat", result.model.rstrip(), *remarks])
         values, facts = model_values(result.model), {"model": result.model}
-        return Solution("sat", text, values=values, facts=facts, certificate=result.artifact)
+        return Solution(
+            "sat",
+            text,
+            values=values,
+            facts=facts,
+            certificate=result.check.artifact or result.artifact,
+        )
     claim = result.claim
     remarks = [
         f"; {line}" for remark in (claim.summary, *claim.details) for line in remark.split("\n")

@@ -1,7 +1,5 @@
 """Reads z3's `maximize`, `minimize` and `assert-soft`, which follow `push` and `pop`."""
 
-from typing import Final
-
 from referee.smt.syntax.errors import IllFormed, Unsupported
 from referee.smt.syntax.lexer import Tokens, brief, joined
 from referee.smt.syntax.reader import Reader
@@ -10,8 +8,6 @@ from referee.smt.syntax.sorts import BOOL, INT, REAL
 from referee.smt.syntax.terms import Opaque, Term, coerce, literal
 from referee.smt.theories.arithmetic import OPERATORS
 from referee.smt.theories.core import ITE
-
-COMMANDS: Final = ("assert-soft", "maximize", "minimize")
 
 
 class _Stated:
@@ -25,7 +21,6 @@ class _Stated:
 
 class Objectives:
     def __init__(self) -> None:
-        self.priority = "lex"
         self._stated: list[_Stated] = []
         self._repeats = 0
 
@@ -54,13 +49,13 @@ class Objectives:
         objective = Objective(name, term, command == "maximize", group is not None)
         self._stated.append(_Stated(objective, group, reader.scope.depth))
 
-    def keep_below(self, depth: int) -> None:
-        while self._stated and self._stated[-1].depth >= depth:
+    def keep_to(self, depth: int) -> None:
+        while self._stated and self._stated[-1].depth > depth:
             self._stated.pop()
         if not self._stated:
             self._repeats = 0
 
-    def for_query(self) -> Optimization | None:
+    def for_query(self, priority: str) -> Optimization | None:
         if not self._stated:
             return None
         groups: dict[object, list[Objective]] = {}
@@ -68,7 +63,7 @@ class Objectives:
             groups.setdefault(each if each.group is None else each.group, []).append(each.objective)
         self._repeats += 1
         objectives = [_total(parts) for parts in groups.values()]
-        return Optimization(objectives, self.priority, self._repeats - 1)
+        return Optimization(objectives, priority, self._repeats - 1)
 
 
 def _term(reader: Reader, command: str, attributes: dict[str, list[str]]) -> Term:

@@ -7,6 +7,7 @@ from referee.smt.syntax.lexer import END, Tokens
 from referee.smt.syntax.terms import Term
 
 QUERIES: Final = ("check-sat", "check-sat-assuming", "check-sat-using")
+OBJECTIVES: Final = ("assert-soft", "maximize", "minimize")
 _PRINTERS: Final = frozenset(
     {"echo", "eval", "simplify", "display", "apply", "labels", "help"}
     | {"find-synth", "find-synth-next"}

@@ -1,18 +1,21 @@
 """Runs the commands of a script against a scope, and yields its queries."""
 
 from collections.abc import Iterator
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
-from referee.smt.syntax import declarations, objectives
+from referee.smt.syntax import declarations
 from referee.smt.syntax.errors import Malformed, Unsupported
 from referee.smt.syntax.lexer import END, Tokens, brief
 from referee.smt.syntax.reader import Reader
-from referee.smt.syntax.requests import QUERIES, is_request, requests_ahead
+from referee.smt.syntax.requests import OBJECTIVES, QUERIES, is_request, requests_ahead
 from referee.smt.syntax.scopes import Assertion, Query, Scope
 from referee.smt.syntax.sorts import BOOL
 from referee.smt.syntax.terms import Opaque, Term
 from referee.source import Source
 from referee.verdict import Reason, Undecided
+
+if TYPE_CHECKING:
+    from referee.smt.syntax.objectives import Objectives
 
 _INERT: Final = ("set-option", "set-info", "declare-heap", "declare-pool")
 # These assert what we cannot know.
@@ -36,7 +39,8 @@ class Script:
         """The last `(set-info :status ...)`."""
         self.query_count = 0
         self.exited = False
-        self._objectives = objectives.Objectives()
+        self._objectives: Objectives | None = None
+        self._priority = "lex"
         self._reader = Reader(Tokens(source.read(), source.deadline), self.scope, source.limits)
 
     @property
@@ -94,7 +98,10 @@ class Script:
             self.scope.assertions.append(self._assertion(start))
         elif name in declarations.COMMANDS:
             declarations.run(reader, name)
-        elif name in objectives.COMMANDS:
+        elif name in OBJECTIVES:
+            from referee.smt.syntax import objectives
+
+            self._objectives = self._objectives or objectives.Objectives()
             self._objectives.read(reader, name)
         elif name in QUERIES:
             return self._query(name)
@@ -126,7 +133,9 @@ class Script:
         self.query_count += 1
         query = Query(self.query_count, self.scope, assumptions)
         query.requests = requests_ahead(tokens)
-        query.optimization = self._objectives.for_query()
+        # A tactic ignores the objectives.
+        if self._objectives is not None and command != "check-sat-using":
+            query.optimization = self._objectives.for_query(self._priority)
         return query
 
     def _control(self, name: str) -> None:
@@ -135,15 +144,16 @@ class Script:
         if name in ("push", "pop"):
             count = 1 if tokens.peek() == ")" else reader.numeral()
             (scope.push if name == "push" else scope.pop)(count)
-            self._objectives.keep_below(scope.depth + 1)
+            if self._objectives is not None:
+                self._objectives.keep_to(scope.depth)
         elif name == "set-logic":
             scope.set_logic(tokens.symbol())
         elif name == "reset":
             self.scope = reader.scope = Scope()
-            self._objectives = objectives.Objectives()
+            self._objectives = None
         elif name == "reset-assertions":
             scope.reset_assertions()
-            self._objectives.keep_below(0)
+            self._objectives = None
         elif name == "exit":
             self.exited = True
         else:
@@ -165,6 +175,6 @@ class Script:
         if name == "set-option" and words[0] in (":global-declarations", ":global-decls"):
             self.scope.global_declarations = words[1] == "true"
         elif name == "set-option" and words[0] == ":opt.priority":
-            self._objectives.priority = words[1].strip('"')
+            self._priority = words[1].strip('"')
         elif name == "set-info" and words[0] == ":status":
             self.status = words[1]
