@@ -102,6 +102,21 @@ def test_an_echo_is_no_reply(solver, text):
     assert outcomes(script, MODEL) == "model"
 
 
+@pytest.mark.parametrize(
+    ("model", "expected"),
+    [
+        ("(= d 4.242641) (= n 2)", "printed-precision"),
+        ("(= d 4.242641) (= n 0)", "invalid-model"),
+        ("(= d (- 4.242641)) (= n 2)", "invalid-model"),
+        ("(= d 4.242741) (= n 2)", "invalid-model"),
+    ],
+)
+def test_rounding_excuses_only_the_last_digit(model, expected):
+    script = """(set-logic QF_NRA)(declare-const d Real)(declare-const n Real)
+    (assert (= (* d d) 18))(assert (> d 0))(assert (> n 1))(check-sat)"""
+    assert outcomes(script, f"sat {model}") == f"model:{expected}"
+
+
 def test_every_false_assertion_has_its_lines():
     script = "(declare-const x Int)\n(assert (> x\n 5))\n(assert true)\n"
     script += "(assert\n (! (< x 0)\n :named low))\n(check-sat)"

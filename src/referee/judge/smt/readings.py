@@ -81,8 +81,12 @@ def _judge_as_read(
         return claim
     claim = judge(model, values)
     if claim.reason in (Reason.INVALID_MODEL, Reason.WRONG_VALUE) and reader.rounded_decimal:
-        said = words.unless(claim, words.rounded(reader.rounded_decimal))
-        claim = said.claim("model", Reason.PRINTED_PRECISION)
+        from referee.judge.smt.rounded import with_intervals
+
+        loose = with_intervals(model, tokens, entries)
+        if loose is None or judge(*loose).outcome is not Outcome.REFUTED:
+            said = words.unless(claim, words.rounded(reader.rounded_decimal))
+            claim = said.claim("model", Reason.PRINTED_PRECISION)
     if claim.reason is Reason.PARTIAL_MODEL and not model.definitions:
         claim.facts["unknown_names"] = definitions.strangers
     if unread := unread + claim.facts.pop("values_not_checked", 0):
