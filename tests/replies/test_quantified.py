@@ -180,6 +180,12 @@ def test_a_false_unsat_is_refuted_with_a_quantified_model():
     assert outcomes(script + "(check-sat)", claim.artifact.text, prove=False) == "model"
 
 
+def test_evidence_with_no_goal_replays():
+    script = "(declare-const p Bool)(assert (forall ((n Int)) p))(check-sat)"
+    claim = verdict_of(script, "sat ((define-fun p () Bool true))").claims[0]
+    assert outcomes(script, claim.artifact.text, prove=False) == "model"
+
+
 STORED = ROOT / "tests" / "replies" / "stored"
 
 

@@ -29,6 +29,8 @@ def model_evidence(query: Query, replies: Replies, found: dict[str, str]) -> Art
         lines.append(joined(f"\n{word}\n" if word[0] == ";" else word for word in words))
     for key, text in found.items():
         lines.append('({} {} "\n{}")'.format(EVIDENCE, key, text.replace('"', '""')))
+    # Putting the model in may decide a quantifier with no goal. A replay must do that too.
+    lines += [f"({EVIDENCE})"] * (not found)
     return Artifact(".rsmt2", "\n".join([*lines, ""]))
 
 
