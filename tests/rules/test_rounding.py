@@ -119,6 +119,24 @@ def test_with_integers(plan, reason, digits):
     )
 
 
+@pytest.mark.parametrize("big_m", [10**6, 10**12])
+@pytest.mark.parametrize("quick", [0, 1000])
+@pytest.mark.parametrize("rest", ["", "Binary\n z"])
+def test_no_widening_opens_a_continuous_switch(monkeypatch, big_m, quick, rest):
+    monkeypatch.setattr(rounded_optimal, "_QUICK", quick)
+    rows = f"link: x - {big_m} y <= 0\n switch: y - z <= 0\n shut: z <= 0\n cap: x <= 4"
+    problem = lp(rows, rest, f"- {LONG} x")
+    assert check(problem, f"status: optimal\nx 4\ny 4/{big_m}\nz 0").reason == "tolerance-leak"
+
+
+def test_a_limit_that_a_float_took_from_a_big_m():
+    rng = np.random.default_rng(0)
+    for hours in rng.uniform(1, 2, 50).tolist():
+        problem = lp(f"r: x - y + 1000000000000 z <= {1e12 - hours!r}", "Binary\n z")
+        assert check(problem, f"x 0\ny {hours!r}\nz 1").reason is None
+        assert check(problem, f"x 0\ny {hours - 0.001!r}\nz 1").reason == "violated-constraint"
+
+
 def test_a_large_problem_starts_from_the_answer_itself(monkeypatch):
     monkeypatch.setattr(rounded_optimal, "_QUICK", 0)
     monkeypatch.delattr(optimal, "prove")

@@ -15,6 +15,7 @@ LONG: Final = 10
 """A fraction with this many significant digits came from floating-point arithmetic."""
 MEDIUM: Final = 6
 """One with this many may have been cut short by whoever wrote the file."""
+_FLOAT_STEPS: Final = 2**53
 
 
 def last_digit(value: mpq | None, digits: int) -> mpq:
@@ -38,13 +39,19 @@ def _last_place(denominator: mpz, digits: int) -> tuple[mpq, mpq]:
 
 def data_reach(row: Row, point: list[mpq], digits: int) -> mpq:
     """How far the last digits of the row's numbers can move it against its limits."""
-    total = max(last_digit(row.lower, digits), last_digit(row.upper, digits))
+    total = max(_error(row.lower, digits), _error(row.upper, digits))
     for j, value in row.terms.items():
         if point[j]:
-            total += last_digit(value, digits) * abs(point[j])
+            total += _error(value, digits) * abs(point[j])
     for (i, j), value in (row.products or {}).items():
-        total += last_digit(value, digits) * abs(point[i] * point[j])
+        total += _error(value, digits) * abs(point[i] * point[j])
     return total
+
+
+def _error(value: mpq | None, digits: int) -> mpq:
+    """A float that is written in full was rounded twice: once in binary, and once in decimal."""
+    half = last_digit(value, digits)
+    return half + abs(value) / _FLOAT_STEPS if value is not None and half else ZERO
 
 
 def long_rows(problem: Problem) -> Iterator[int]:

@@ -12,7 +12,7 @@ from referee.judge.linear.optimal import Optimality, Ruling
 from referee.judge.linear.window import cost_of, value_of
 from referee.linear.point import objective_value
 from referee.linear.problem import ONE, ZERO
-from referee.linear.widening import MOST_WIDENING, Amounts, Widening, needed, widened
+from referee.linear.widening import MOST_WIDENING, Amounts, Widening, widened
 from referee.verdict import VERIFIED, Reason, Undecided
 
 _QUICK: Final = 1000
@@ -46,7 +46,7 @@ class RoundedOptimality(Optimality):
         problem, is_small = self._problem, len(self._problem.rows) <= _QUICK
         if is_small and problem.is_plain_lp():
             return None
-        own = needed(problem, self._whole, self._options.deadline)
+        own = rounding.fit_of(problem, self._whole, self._options)
         if own is not None and not own:
             return None
         if own and not self._attains(objective_value(problem, own.point)):
@@ -68,8 +68,8 @@ class RoundedOptimality(Optimality):
 
     def _fit(self, near: list[mpq]) -> Widening | None:
         problem = self._problem
-        own = needed(problem, near, self._options.deadline)
-        if own and self._attains(objective_value(problem, near)):
+        own = rounding.fit_of(problem, near, self._options)
+        if own and self._attains(objective_value(problem, own.point)):
             return own
         level = value_of(problem, self._attained_at - self._window.above / 2)
         return rounding.attaining_point(problem, near, level, self._options)
@@ -100,7 +100,7 @@ class RoundedOptimality(Optimality):
         if abs(bound - once.value) >= margin:
             return None
         level = value_of(problem, cost_of(problem, once.value) + margin)
-        rival = needed(problem, once.point, options.deadline)
+        rival = rounding.fit_of(problem, once.point, options)
         if rival is None:
             rival = rounding.attaining_point(problem, once.point, level, options)
         if rival is None:

@@ -15,7 +15,7 @@ from referee.judge.options import Options
 from referee.linear.digits import MEDIUM, data_reach, last_digit, long_rows
 from referee.linear.point import gradient, objective_value
 from referee.linear.problem import ONE, ZERO, Column, Problem, Row
-from referee.linear.whole import Sizes
+from referee.linear.whole import Sizes, missed
 from referee.linear.widening import MOST_WIDENING, Amounts, Widening, needed, widened
 from referee.verdict import Undecided
 
@@ -27,6 +27,21 @@ _NEAR: Final = mpq(1, 10**4)
 def briefly(options: Options) -> Options:
     """For a search that only prepares, or qualifies, the one that decides."""
     return options._replace(search_seconds=options.search_deadline().remaining() / 4)
+
+
+def fit_of(problem: Problem, point: list[mpq], options: Options) -> Widening | None:
+    """What the point needs once its values that are 0 or 1 but for noise are exactly that.
+
+    Widening would let such noise pass, and a big M would turn it into a real gain.
+    """
+    clean = [_clean(column, value) for column, value in zip(problem.columns, point, strict=True)]
+    return needed(problem, clean, options.deadline)
+
+
+def _clean(column: Column, value: mpq) -> mpq:
+    if value and abs(value) <= MOST_WIDENING and missed(ZERO, column.lower, column.upper) is None:
+        return ZERO
+    return ONE if column.upper == ONE and ONE - value <= MOST_WIDENING else value
 
 
 def doubled(widening: Widening) -> Amounts:
@@ -51,16 +66,15 @@ def _short(value: mpq) -> mpq:
 
 
 def loosened(problem: Problem, point: list[mpq], share: mpq) -> Problem | None:
-    """With every limit moved by `share` of its size, and by the last digits of its data.
+    """With each limit moved by the last digits of its data, and by `share` if they are long.
 
     None if that moves nothing.
     """
+    reaches = (data_reach(row, point, MEDIUM) for row in problem.rows)
+    amounts = {i: reach for i, reach in enumerate(reaches) if reach}
     sizes = Sizes(problem, point)
-    amounts = {
-        i: amount
-        for i, row in enumerate(problem.rows)
-        if (amount := share * sizes.of(row) + data_reach(row, point, MEDIUM))
-    }
+    for i in long_rows(problem) if share else ():
+        amounts[i] = amounts.get(i, ZERO) + share * sizes.of(problem.rows[i])
     loose = widened(problem, amounts)
     loose.columns = [column.copy() for column in problem.columns]
     is_moved = bool(amounts)
@@ -148,7 +162,8 @@ def attaining_point(
         room = _NEAR * max(ONE, abs(near[j]))
         rows.append(Row(f"near{j}", {j: ONE}, near[j] - room, near[j] + room))
     with suppress(Undecided):
-        return _least_widening(problem, near, rows, options)
+        if (least := _least_widening(problem, near, rows, options)) is not None:
+            return fit_of(problem, least.point, options)
     options.deadline.check()
     return None
 
