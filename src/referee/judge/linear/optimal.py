@@ -72,7 +72,7 @@ class Optimality:
     def _unless_by_digits(self, leak: Ruling, share: mpq) -> tuple[Ruling, list[mpq] | None]:
         """A leak stands only if no reading of the data's last digits attains the value.
 
-        Rounded rows may give by `share` of their size besides. Also returns the point that attains it.
+        Rounded rows may also give by `share` of their size. Returns any point that attains it too.
         """
         from referee.judge.linear.rounding import loosened
 

@@ -40,7 +40,7 @@ class _Change(NamedTuple):
 
     def describe(self) -> str:
         effect = "gains" if self.gain > 0 else "loses"
-        worth = f" ({effect} {short_text(abs(self.gain), 6)})" if self.gain else ""
+        worth = f" ({effect} {short_text(abs(self.gain))})" if self.gain else ""
         return f"{self.name} = {short_text(self.new)}, not {short_text(self.old)}{worth}"
 
 
@@ -105,7 +105,7 @@ class _Words:
 
     def _amount(self, difference: mpq) -> str:
         share = f" ({percent(difference / abs(self._value))})" if self._value else ""
-        return short_text(difference, 6) + share
+        return short_text(difference) + share
 
     def _claim(self, summary: str, scope: str) -> Claim:
         grounds, proof = self._ruling.grounds, self._ruling.proof
@@ -252,6 +252,6 @@ def _main_changes(changes: list[_Change]) -> str:
     for count, change in enumerate(gains[:_IN_HEADLINE], 1):
         left -= change.gain
         if left < 0:
-            named = ", ".join(f"{c.name} = {short_text(c.new, 6)}" for c in gains[:count])
+            named = ", ".join(f"{c.name} = {short_text(c.new)}" for c in gains[:count])
             return f", {'with' if count == len(gains) else 'mostly from'} {named}"
     return f", with {counted(len(changes), 'change')}" if changes else ""
