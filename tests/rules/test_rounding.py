@@ -137,6 +137,11 @@ def test_a_limit_that_a_float_took_from_a_big_m():
         assert check(problem, f"x 0\ny {hours - 0.001!r}\nz 1").reason == "violated-constraint"
 
 
+@pytest.mark.parametrize(("size", "reason"), [(100, None), (105, "better-point")])
+def test_with_a_quadratic_objective(size, reason):
+    assert check(thirds(objective="[ 2 a ^ 2 + 2 b ^ 2 ] / 2"), batch(size)).reason == reason
+
+
 def test_a_large_problem_starts_from_the_answer_itself(monkeypatch):
     monkeypatch.setattr(rounded_optimal, "_QUICK", 0)
     monkeypatch.delattr(optimal, "prove")

@@ -34,11 +34,6 @@ def objective_value(problem: Problem, point: list[mpq]) -> mpq:
     return problem.constant + positive + negative
 
 
-def objective_holds(problem: Problem, point: list[mpq], claimed: mpq, tolerance: mpq) -> bool:
-    scale = max(ONE, abs(claimed), objective_sums(problem, point)[0])
-    return bool(abs(objective_value(problem, point) - claimed) <= tolerance * scale)
-
-
 def objective_radius(problem: Problem, point: Vector) -> mpq:
     """How far the digits that were not printed can move the point's value."""
     return reach(_costs(problem), problem.products, point)

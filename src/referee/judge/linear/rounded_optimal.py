@@ -1,6 +1,7 @@
 """The rules for `optimal` where the data are rounded, so that rows may be widened."""
 
 from contextlib import suppress
+from math import inf
 from typing import Final
 
 from gmpy2 import mpq
@@ -91,9 +92,14 @@ class RoundedOptimality(Optimality):
         """A better plan of the widened problem, if twice the widening would gain little more."""
         problem, options = self._problem, self._options
         rest = rounding.with_integers_of(problem, better)
-        once = prove(widened(rest, amounts), options, None, better).facts
+        gain = self._window.beaten_below - cost_of(problem, objective_value(problem, better))
+
+        def goal(best: mpq | None) -> mpq | float:
+            return inf if best is None else best - gain / 1000
+
+        once = prove(widened(rest, amounts), options, goal, better).facts
         twice = widened(rest, {i: 2 * amount for i, amount in amounts.items()})
-        bound = prove(twice, options, None, better).facts.bound
+        bound = prove(twice, options, goal, once.point).facts.bound
         if once.point is None or once.value is None or bound is None:
             return None
         margin = (self._window.beaten_below - cost_of(problem, once.value)) / 100
