@@ -6,13 +6,12 @@ from functools import cache
 import pytest
 
 from referee.limits import DEFAULT_LIMITS, NEVER
-from referee.smt.refutation import rules
-from referee.smt.refutation.rules import InvalidCertificate
-from referee.smt.refutation.statement import Statement, fingerprint
+from referee.smt.refutation.rules import CLAUSE_RULES, NODE_RULES
+from referee.smt.refutation.statement import InvalidCertificate, Statement, Step, fingerprint
 from referee.verdict import InputError
 from tests.unsat.support import TWINS, claim_unsat, query_of, replayed, script
 
-RULES = ["assert", "define", "farkas", "congruence", "lrat", "equal", "bound", "skolem"]
+RULES = [*NODE_RULES, *CLAUSE_RULES]
 
 
 @cache
@@ -20,16 +19,16 @@ def steps_of(formula):
     return tuple(claim_unsat(script(formula)).artifact.text.splitlines()[1:])
 
 
-def offered(formula, steps):
+def offered(formula, steps, version=2):
     """With the right fingerprint, so that only the steps can fail."""
-    header = f"referee-smt-certificate 1 query 1 {fingerprint(query_of(script(formula)))}"
+    header = f"referee-smt-certificate {version} query 1 {fingerprint(query_of(script(formula)))}"
     return replayed(script(formula), "\n".join([header, *steps]))
 
 
 def literals(*formulas):
     text = script(") (assert ".join(formulas))
     statement = Statement(query_of(text), DEFAULT_LIMITS, NEVER)
-    return statement.graph, statement.assertions
+    return statement, [statement.assertion(k + 1) for k in range(len(formulas))]
 
 
 @pytest.mark.parametrize(("formula", "old", "new"), TWINS)
@@ -66,14 +65,14 @@ def test_a_clause_with_a_literal_negated(rule):
     ("step", "cause"),
     [
         ("trust 1 0", "no such rule"),
-        ("assert 1 0 1", "that assertion is"),
+        ("assert 1 0 1", "the rule gives"),
         ("assert 1 -1 0 2", "no such assertion"),
-        ("assert 1 -1 0", "no such assertion"),
+        ("assert 1 -1 0", "wrong length"),
         ("equal 1 0 1", "nodes so far"),
         ("bound 1 0 1 2 1", "pairs of a coefficient"),
-        ("skolem", "expected a number"),
+        ("skolem 2 3", "wrong length"),
         ("assert 1 -1 0 0", "no such assertion"),
-        ("define 1 -1 0 1 1", "that clause"),
+        ("define 1 -1 0 1 1", "the rule gives"),
         ("define 1 1 0 1 0", "no such clause"),
         ("define 1 1 0 1 2", "no such clause"),
         ("define 2 1 0 1 1", "has the number 1"),
@@ -95,16 +94,16 @@ def test_a_clause_with_a_literal_negated(rule):
         ("congruence 1 0", "without a contradiction"),
         ("congruence 1 0 1 -1", "pairs of nodes"),
         ("equal 5 1 2", "differ in sort"),
-        ("equal 1 2 3", "this atom is"),
+        ("equal 1 2 3", "the rule gives"),
         ("equal 1 2 99", "nodes so far"),
         ("bound 1 0 1 1", "numeric node"),
-        ("bound 1 0 1 2", "this atom is"),
+        ("bound 1 0 1 2", "the rule gives"),
         ("skolem 2", "not a quantified"),
         ("(instance 1 0)", "no single quantifier"),
     ],
 )
 def test_steps_that_do_not_follow(step, cause):
-    assert cause in offered("(< i j)", [step]).decisive.summary
+    assert cause in offered("(< i j)", [step], version=1).decisive.summary
 
 
 @pytest.mark.parametrize(
@@ -140,8 +139,8 @@ def test_instances_that_are_not_instances(instance, cause):
     ],
 )
 def test_farkas(bounds, multipliers, follows):
-    graph, atoms = literals(*bounds)
-    assert accepts(rules.farkas, graph, [-atom for atom in atoms], multipliers) == follows
+    statement, atoms = literals(*bounds)
+    assert accepts("farkas", statement, [-atom for atom in atoms], multipliers) == follows
 
 
 @pytest.mark.parametrize(
@@ -159,10 +158,10 @@ def test_farkas(bounds, multipliers, follows):
     ],
 )
 def test_congruence(facts, follows):
-    graph, atoms = literals(*facts)
+    statement, atoms = literals(*facts)
     clause = [-atom for atom in atoms]
     pairs = [[abs(atoms[2]), abs(atoms[1])], [abs(atoms[2]), 1]]
-    assert any(accepts(rules.congruence, graph, clause, pair) for pair in pairs) == follows
+    assert any(accepts("congruence", statement, clause, pair) for pair in pairs) == follows
 
 
 @pytest.mark.parametrize(
@@ -176,18 +175,18 @@ def test_congruence(facts, follows):
     ],
 )
 def test_lrat(clause, hints, follows):
-    clauses = {1: frozenset([2, 3]), 2: frozenset([-2, 3]), 3: frozenset([-2, -3])}
-    assert accepts(rules.lrat, clauses, clause, hints) == follows
+    statement, _ = literals("p", "q")
+    statement.clauses = {1: frozenset([2, 3]), 2: frozenset([-2, 3]), 3: frozenset([-2, -3])}
+    assert accepts("lrat", statement, clause, hints) == follows
 
 
-def accepts(rule, *arguments):
+def accepts(rule, statement, clause, witness):
     try:
-        rule(*arguments)
+        return CLAUSE_RULES[rule](statement, Step(clause, witness)) == clause
     except InvalidCertificate:
         return False
-    return True
 
 
 def test_a_later_version_is_refused():
     with pytest.raises(InputError, match="reads only"):
-        replayed(script("p"), "referee-smt-certificate 2 query 1 0\n")
+        replayed(script("p"), "referee-smt-certificate 3 query 1 0\n")

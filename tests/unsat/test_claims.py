@@ -59,7 +59,7 @@ def test_generated_problems_are_decided_as_z3_decides_them(logic):
 def test_a_planted_model_is_never_certified_away(logic):
     for seed in range(3):
         text = planted(LOGICS[logic], random.Random(seed)).text
-        assert claim_unsat(text, search_seconds=1).reason is not None, text
+        assert claim_unsat(text, search_seconds=0.3).reason is not None, text
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from referee.smt.refutation.checker import (
     is_certificate,
     read_header,
 )
-from referee.smt.refutation.rules import InvalidCertificate
+from referee.smt.refutation.statement import InvalidCertificate
 from referee.smt.syntax.scopes import Query
 from referee.smt.syntax.script import Script
 from referee.source import Source

@@ -11,8 +11,7 @@ from referee.smt.evaluation.goals import Goal
 from referee.smt.evaluation.substitution import Substitution
 from referee.smt.evaluation.values import Element
 from referee.smt.refutation.checker import check_certificate, is_certificate
-from referee.smt.refutation.rules import InvalidCertificate
-from referee.smt.refutation.statement import fingerprint
+from referee.smt.refutation.statement import InvalidCertificate, fingerprint
 from referee.smt.syntax.errors import Malformed, Unsupported
 from referee.smt.syntax.scopes import Query
 from referee.smt.syntax.terms import LITERAL, Term, literal, subterms

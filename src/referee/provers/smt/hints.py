@@ -22,7 +22,7 @@ def _checked_line(reader: InstanceReader) -> str:
 
 def read_hints(hints: Source, query: Query) -> list[str]:
     """The instances that the file gives for this query. Raises `InputError` at a wrong one."""
-    reader = InstanceReader(query, quantifiers_of(query), hints.limits)
+    reader = InstanceReader(query.scope, quantifiers_of(query), hints.limits, None)
     tokens = reader.tokens = Tokens(hints.read())
     lines, applies = [], True
     try:
@@ -45,7 +45,7 @@ def read_hints(hints: Source, query: Query) -> list[str]:
 
 def usable(instances: Iterable[str], query: Query, limits: Limits) -> list[str]:
     """Leaves out a solver's instances that use its internal symbols."""
-    reader = InstanceReader(query, quantifiers_of(query), limits)
+    reader = InstanceReader(query.scope, quantifiers_of(query), limits, None)
     lines = []
     for text in dict.fromkeys(instances):
         reader.tokens = Tokens(text)

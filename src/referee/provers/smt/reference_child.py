@@ -1,8 +1,8 @@
 """Asks z3 or cvc5 about a script, in a process of its own. It imports nothing of Referee.
 
-Usage: SOLVER SECONDS PARENT [EXECUTABLE]. The request on standard input is JSON with `problem` and
-`skolemized`, and the reply is JSON with `status` and `model` or `instances`. An executable gets
-standard input as it is, and answers in SMT-LIB.
+Usage: SOLVER SECONDS PARENT [EXECUTABLE]. The request on standard input is JSON: `problem`, and
+what `Skolemized.request` gives. Each reply is a line of JSON with `status`, and perhaps `model`,
+`core` or `instances`. An executable gets standard input as it is, and answers in SMT-LIB.
 """
 
 import ctypes
@@ -12,13 +12,19 @@ import re
 import resource
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from importlib.util import find_spec
 from typing import Any
 
 Reply = dict[str, Any]
 
 _MEMORY_BYTES = 8 << 30
 _PR_SET_PDEATHSIG = 1
+_LIST_INSTANCES = "(get-instantiations)"
+_CORE_MILLISECONDS = "3000"
+_SHRINKINGS = 3
+_SMALL_CORE = 10
 _CVC5_OPTIONS = {"incremental": "false", "fp-exp": "true", "arrays-exp": "true"}
 # Each axiom must keep its shape, or its tuples would not fit our quantifier.
 _CVC5_INSTANCES = {
@@ -33,88 +39,163 @@ _CVC5_INSTANCES = {
 }
 
 
-def _z3_model(text: str) -> Reply:
+Respond = Callable[[str], str]
+"""Runs commands, and returns what the last one prints. It raises at an error."""
+Tuples = list[tuple[str, list[str | None]]]
+"""Each instance as a `:qid` and terms, of which None is one that the solver has dropped."""
+
+
+def _z3(options: dict[str, str]) -> Respond:
     import z3
 
     context = z3.Context()
-    status = z3.Z3_eval_smtlib2_string(context.ref(), text).split()[-1]
-    model = z3.Z3_eval_smtlib2_string(context.ref(), "(get-model)") if status == "sat" else ""
-    return {"status": status, "model": model}
+
+    def respond(commands: str) -> str:
+        return str(z3.Z3_eval_smtlib2_string(context.ref(), commands)).strip()
+
+    respond("".join(f"(set-option :{name} {value})" for name, value in options.items()))
+    return respond
 
 
-def _z3_instances(text: str) -> Reply:
-    import z3
-
-    z3.set_param("pp.single_line", True)
-    solver = z3.SimpleSolver()
-    solver.from_string(text)
-    axioms = {
-        each.qid(): _z3_variables(each) for each in solver.assertions() if z3.is_quantifier(each)
-    }
-    instances = []
-
-    def on_clause(proof: Any, _dependencies: object, _clause: object) -> None:
-        if proof.decl().name() != "inst" or not z3.is_quantifier(axiom := proof.arg(0)):
-            return
-        for part in proof.children()[1:]:
-            if z3.is_app(part) and part.decl().name() == "bind":
-                values = dict(zip(_z3_variables(axiom), part.children(), strict=False))
-                names = axioms.get(axiom.qid(), [])
-                instances.append((axiom.qid(), [values.get(name) for name in names]))
-
-    solver._hook = z3.OnClause(solver, on_clause)
-    if solver.check() != z3.unsat:
-        return {"status": "unknown"}
-    texts = [(qid, [None if t is None else t.sexpr() for t in terms]) for qid, terms in instances]
-    return {"status": "unsat", "instances": texts}
-
-
-def _z3_variables(axiom: Any) -> list[str]:
-    return [axiom.var_name(index) for index in range(axiom.num_vars())]
-
-
-def _cvc5(text: str, options: dict[str, str]) -> tuple[Any, Callable[[str], str], str]:
+def _cvc5(options: dict[str, str]) -> Respond:
     import cvc5
 
     terms = cvc5.TermManager()
     solver, symbols = cvc5.Solver(terms), cvc5.SymbolManager(terms)
     for name, value in {**_CVC5_OPTIONS, **options}.items():
         solver.setOption(name, value)
-    parser = cvc5.InputParser(solver, symbols)
 
     def respond(commands: str) -> str:
+        if commands == _LIST_INSTANCES:
+            return os.fsdecode(solver.getInstantiations())
+        parser, output = cvc5.InputParser(solver, symbols), ""
         parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, commands, "query")
-        output = ""
         while not (command := parser.nextCommand()).isNull():
             output = command.invoke(solver, symbols)
             if output.startswith("(error"):
                 raise RuntimeError(output)
-        return output
+        return output.strip()
 
-    return solver, respond, respond(text).split()[0]
-
-
-def _cvc5_model(text: str) -> Reply:
-    finite = {"finite-model-find": "true"} if "(forall " in text or "(exists " in text else {}
-    _, respond, status = _cvc5(text, {"produce-models": "true", **finite})
-    return {"status": status, "model": respond("(get-model)") if status == "sat" else ""}
+    return respond
 
 
-def _cvc5_instances(text: str) -> Reply:
-    solver, _, status = _cvc5(text, _CVC5_INSTANCES)
-    if status != "unsat":
-        return {"status": "unknown"}
-    return {"status": status, "listing": os.fsdecode(solver.getInstantiations())}
-
-
-def _in_any_logic(ask: Callable[[str], Reply], text: str) -> Reply:
+def _loaded(solver: str, options: dict[str, str], text: str) -> Respond:
     """A script may use more than its logic allows, or a logic that this solver does not know."""
+    start = _z3 if solver == "z3" else _cvc5
     try:
-        return ask(text)
+        (respond := start(options))(text)
     except Exception:
         if text.startswith("(set-logic ALL)"):
             raise
-        return ask(re.sub(r"^.*", "(set-logic ALL)", text, count=1))
+        (respond := start(options))(re.sub(r"^.*", "(set-logic ALL)", text, count=1))
+    return respond
+
+
+def _status(respond: Respond) -> str:
+    return respond("(check-sat)").split("(")[0].split()[-1]
+
+
+def _model(solver: str, text: str) -> Reply:
+    options = {"produce-models": "true"}
+    if solver == "cvc5" and ("(forall " in text or "(exists " in text):
+        options["finite-model-find"] = "true"
+    respond = _loaded(solver, options, text.removesuffix("(check-sat)\n"))
+    status = _status(respond)
+    return {"status": status, "model": respond("(get-model)") if status == "sat" else ""}
+
+
+def _z3_instances(text: str) -> Tuples | None:
+    import z3
+
+    z3.set_param("pp.single_line", True)
+    solver = z3.SimpleSolver()
+    solver.from_string(text.partition("\n")[2])
+    axioms = {
+        each.qid(): _z3_variables(each) for each in solver.assertions() if z3.is_quantifier(each)
+    }
+    proofs = []
+
+    def on_clause(proof: Any, _dependencies: object, _clause: object) -> None:
+        if proof.decl().name() == "inst":
+            proofs.append(proof)
+
+    solver._hook = z3.OnClause(solver, on_clause)
+    if solver.check() != z3.unsat:
+        return None
+    tuples: Tuples = []
+    for axiom, *parts in (proof.children() for proof in proofs):
+        for part in parts if z3.is_quantifier(axiom) and axiom.qid() in axioms else ():
+            if z3.is_app(part) and part.decl().name() == "bind":
+                texts = [term.sexpr() for term in part.children()]
+                values = dict(zip(_z3_variables(axiom), texts, strict=False))
+                tuples.append((axiom.qid(), [values.get(name) for name in axioms[axiom.qid()]]))
+    return tuples
+
+
+def _z3_variables(axiom: Any) -> list[str]:
+    return [axiom.var_name(index) for index in range(axiom.num_vars())]
+
+
+def _cvc5_instances(text: str) -> Tuples | None:
+    """From lists like `(instantiations q1 ( a b ) ( a c ))`."""
+    respond = _loaded("cvc5", _CVC5_INSTANCES, text)
+    if _status(respond) != "unsat":
+        return None
+    open_lists: list[list[Any]] = [[]]
+    for token in re.findall(
+        r"""[()]|\|[^|]*\||"(?:[^"]|"")*"|[^\s()]+""", respond(_LIST_INSTANCES)
+    ):
+        if token == "(":
+            open_lists.append([])
+        elif token != ")":
+            open_lists[-1].append(token)
+        else:
+            items = open_lists.pop()
+            open_lists[-1].append(items if len(open_lists) < 3 else f"({' '.join(items)})")
+    lists = [each for each in open_lists[0] if each[0] == "instantiations"]
+    return [(qid, terms) for _, qid, *rows in lists if isinstance(qid, str) for terms in rows]
+
+
+def _core(solver: str, request: Reply, tuples: Tuples) -> Reply:
+    """The assertions and the instances that suffice, or else all the instances."""
+    options = {"produce-unsat-assumptions": "true"}
+    options |= {"timeout": _CORE_MILLISECONDS} if solver == "z3" and tuples else {}
+    options |= {"incremental": "true"} if solver == "cvc5" else {}
+    respond, named = _loaded(solver, options, request["ground"]), {}
+    for index, (qid, terms) in enumerate(tuples):
+        sorts = request["sorts"].get(qid, ())
+        spare = [f"(declare-const j!{index}!{k} {sort})" for k, sort in enumerate(sorts)]
+        words = " ".join(term or f"j!{index}!{k}" for k, term in enumerate(terms))
+        guard = f"(declare-const j!{index} Bool)(assert (=> j!{index} (i!{qid} {words})))"
+        # An instance that names one of the solver's own symbols cannot be read back.
+        with suppress(Exception):
+            respond("".join(spare if None in terms else ()) + guard)
+            named[f"j!{index}"] = qid, terms
+    core = [*request["guards"], *named]
+    for _ in range(_SHRINKINGS):
+        if not respond(f"(check-sat-assuming ({' '.join(core)}))").endswith("unsat"):
+            break
+        count, core = len(core), respond("(get-unsat-assumptions)").strip("()").split()[::-1]
+        positions = sorted(int(name[2:]) for name in core if name not in named)
+        reply = {"core": positions, "instances": [named[n] for n in core if n in named]}
+        if len(core) < _SMALL_CORE or len(core) > count * 0.8:
+            return reply
+    else:
+        return reply
+    return {"instances": tuples}
+
+
+def _replies(solver: str, request: Reply) -> Iterator[Reply]:
+    tuples: Tuples | None = None
+    if request["axioms"]:
+        guards = "".join(f"(assert {name})" for name in request["guards"])
+        instances = _z3_instances if solver == "z3" else _cvc5_instances
+        tuples = instances(request["ground"] + guards + request["axioms"])
+    reply = _model(solver, request["problem"]) if tuples is None else {"status": "unsat"}
+    yield reply
+    if reply["status"] == "unsat" and (request["axioms"] or len(request["guards"]) > 2):
+        unique = list({repr(each): each for each in tuples or ()}.values())
+        yield {"status": "unsat", **_core("z3" if find_spec("z3") else solver, request, unique)}
 
 
 def _end_with(parent: int, seconds: int) -> None:
@@ -135,14 +216,8 @@ def main(solver: str, seconds: str, parent: str, executable: str = "") -> None:
     _end_with(int(parent), int(seconds))
     if executable:
         os.execv(executable, [executable, "-in" if solver == "z3" else "--produce-models"])
-    request = json.load(sys.stdin)
-    instances, model = (
-        (_z3_instances, _z3_model) if solver == "z3" else (_cvc5_instances, _cvc5_model)
-    )
-    reply = _in_any_logic(instances, request["skolemized"]) if request["skolemized"] else {}
-    if reply.get("status") != "unsat":
-        reply = _in_any_logic(model, request["problem"])
-    json.dump(reply, sys.stdout)
+    for reply in _replies(solver, json.load(sys.stdin)):
+        print(json.dumps(reply), flush=True)
 
 
 if __name__ == "__main__":

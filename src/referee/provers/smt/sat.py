@@ -66,7 +66,9 @@ def _handle(options: dict[str, int], trace: IO[str] | None = None) -> Iterator[A
 @contextmanager
 def with_propagator(propagator: object, deadline: Deadline) -> Iterator[Cadical]:
     # The theories need assignments in the order of their levels, and may observe any variable.
-    with _handle({"chrono": 0, "ilb": 0, "elim": 0, "lucky": 0, "phase": 0}) as handle:
+    # CaDiCaL aborts the process if it has removed that variable, so it may remove none.
+    removing = ("elim", "fastelim", "decompose", "sweep", "congruence")
+    with _handle(dict.fromkeys(("chrono", "ilb", "lucky", "phase", *removing), 0)) as handle:
         pysolvers.cadical300_pconn(handle, propagator)
         try:
             yield Cadical(handle, deadline)
@@ -105,6 +107,7 @@ def _trimmed(steps: list[Step], trace: IO[str], deadline: Deadline) -> list[str]
             needed.update(f" {derived[name]}".partition(" 0 ")[2].split())
             kept.append(name)
     lines: list[str] = []
+    written = max(step.number for step in steps)
     numbers: dict[str, str] = {}
     # CaDiCaL numbers the given clauses in order, but skips the numbers of those it derives.
     position = 0
@@ -113,12 +116,13 @@ def _trimmed(steps: list[Step], trace: IO[str], deadline: Deadline) -> list[str]
         while str(position) in derived:
             position += 1
         if str(position) in needed:
-            numbers[str(position)] = str(len(lines) + 1)
-            lines.append(step.line(len(lines) + 1))
+            numbers[str(position)] = str(step.number or written + len(lines) + 1)
+            if not step.number:
+                lines.append(step.line(written + len(lines) + 1))
     for name in reversed(kept):
         deadline.check()
         clause, _, hints = f" {derived[name]}".partition(" 0 ")
-        numbers[name] = str(len(lines) + 1)
+        numbers[name] = str(written + len(lines) + 1)
         renumbered = " ".join(map(numbers.__getitem__, hints.split()[:-1]))
         lines.append(f"lrat {numbers[name]}{clause} 0 {renumbered}")
     return lines

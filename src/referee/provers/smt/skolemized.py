@@ -5,11 +5,11 @@ axioms then say what the predicate implies, each under a `:qid` and with our own
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Final
 
 from referee.smt.refutation.quantifiers import Quantifier, quantifiers_of
 from referee.smt.refutation.translation import expansion
-from referee.smt.syntax.printer import script_text
+from referee.smt.syntax.printer import Printer, script_text
 from referee.smt.syntax.scopes import Declaration, Query
 from referee.smt.syntax.sorts import BOOL
 from referee.smt.syntax.terms import (
@@ -23,10 +23,14 @@ from referee.smt.syntax.terms import (
 )
 from referee.smt.theories.core import AND, IMPLIES, ITE, NOT, OR
 
+_CHECK: Final = "(check-sat)\n"
+
 
 class Skolemized:
-    def __init__(self, query: Query) -> None:
+    def __init__(self, query: Query, positions: list[int]) -> None:
+        """`positions` are those of the assertions that can be printed."""
         self._query = query
+        self._positions = positions
         self.quantifiers = quantifiers_of(query)
         self._atoms: dict[Op, Term] = {}
         for each in self.quantifiers:
@@ -35,16 +39,33 @@ class Skolemized:
         self._universals: dict[str, tuple[Quantifier, list[Term]]] = {}
         """By `:qid`, with the variables that the axiom binds."""
 
-    def text(self) -> str:
+    def request(self) -> dict[str, Any]:
+        """What `reference_child` needs.
+
+        In `ground`, assertion N holds if `a!N` does, and `i!qN` is an instance of the axiom qN.
+        """
         query, declarations = self._query, self._declarations()
-        polarities = _polarities(query)
-        terms = self._flattened([assertion.term for assertion in query.assertions], {})
+        roots = [query.assertions[position - 1].term for position in self._positions]
+        guards = [Function(f"a!{position}", [], BOOL) for position in self._positions]
+        pairs = zip(guards, self._flattened(roots, {}), strict=True)
+        terms = [IMPLIES.make([guard.make([]), root]) for guard, root in pairs]
+        declarations += guards
+        polarities, axioms = _polarities(roots) if self.quantifiers else set(), []
         for each in self.quantifiers:
             if (each.binder, each.sign) in polarities:
-                terms.append(self._universal(each))
+                axioms.append(self._universal(each, declarations))
             if (each.binder, -each.sign) in polarities:
                 terms.append(self._existential(each))
-        return script_text(query.scope, declarations, terms, _with_functions(query.logic))
+        logic = _with_functions(query.logic) if self.quantifiers else query.logic
+        printer = Printer(query.scope.symbols)
+        return {
+            "ground": script_text(query.scope, declarations, terms, logic).removesuffix(_CHECK),
+            "guards": [guard.name for guard in guards],
+            "axioms": "".join(f"(assert {printer.text(axiom)})\n" for axiom in axioms),
+            "sorts": {
+                q: [str(v.sort) for v in bound] for q, (_, bound) in self._universals.items()
+            },
+        }
 
     def instance(self, qid: str, terms: Sequence[str | None]) -> str | None:
         """The step for a solver's tuple, in which None is a variable that it had dropped."""
@@ -83,7 +104,7 @@ class Skolemized:
         pair = [self._atoms[source.binder], *self._flattened([source.body], replaced)]
         return IMPLIES.make(pair[::sign])
 
-    def _universal(self, source: Quantifier) -> Term:
+    def _universal(self, source: Quantifier, declarations: list[Declaration]) -> Term:
         body = self._implication(source, source.sign, {})
         used = set(free_variables(body))
         bound = source.outer + [v for v in source.binder.variables if v in used]
@@ -91,7 +112,11 @@ class Skolemized:
         guard = [self._atoms[source.binder]] if source.outer else []
         patterns = source.binder.patterns if used.issuperset(source.binder.variables) else []
         self._universals[f"q{source.number}"] = source, bound
-        return _axiom(bound, body, f"q{source.number}", [each + guard for each in patterns])
+        instance = Function(f"i!q{source.number}", [variable.sort for variable in bound], BOOL)
+        instance.variables, instance.body = bound, body
+        declarations.append(instance)
+        call = Term(instance, bound, BOOL)
+        return _axiom(bound, call, f"q{source.number}", [each + guard for each in patterns])
 
     def _existential(self, source: Quantifier) -> Term:
         witnesses = [Term(skolem, source.outer, skolem.result) for skolem in source.skolems]
@@ -119,10 +144,10 @@ def _axiom(variables: list[Term], body: Term, qid: str, patterns: list[list[Term
     return term
 
 
-def _polarities(query: Query) -> set[tuple[Op, int]]:
+def _polarities(roots: list[Term]) -> set[tuple[Op, int]]:
     """Each binder with 1 if it may help the assertions by being true, and -1 by being false."""
     seen: set[tuple[Term, int]] = set()
-    pending = [(assertion.term, 1) for assertion in query.assertions]
+    pending = [(root, 1) for root in roots]
     while pending:
         term, sign = pair = pending.pop()
         if pair in seen:

@@ -10,6 +10,8 @@ class Step(NamedTuple):
     rule: str
     clause: list[int]
     witness: Sequence[Any]
+    number: int = 0
+    """Its number in the certificate, if it made nodes and so is already written."""
 
     def line(self, number: int) -> str:
         witness = self.witness

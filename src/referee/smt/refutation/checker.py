@@ -1,23 +1,23 @@
 """Replays a certificate against a query, a line at a time."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from referee.smt.refutation import rules
-from referee.smt.refutation.rules import InvalidCertificate
-from referee.smt.refutation.statement import Statement, fingerprint
+from referee.smt.refutation.rules import CLAUSE_RULES, NODE_RULES
+from referee.smt.refutation.statement import InvalidCertificate, Statement, Step, fingerprint
 from referee.smt.syntax.errors import Malformed, Unsupported
 from referee.smt.syntax.lexer import brief
 from referee.smt.syntax.numbers import parse_integer
 from referee.smt.syntax.scopes import Query
-from referee.smt.syntax.sorts import BOOL
 from referee.source import Source
 
 MAGIC: Final = "referee-smt-certificate"
-VERSION: Final = "1"
+VERSION: Final = "2"
 
 
 class Header(NamedTuple):
+    version: str
     query: int
     fingerprint: str
 
@@ -45,29 +45,34 @@ def is_certificate(source: Source) -> bool:
 def read_header(certificate: Source) -> Header:
     number, line = next(_lines(certificate), (1, ""))
     words = line.split()
-    if words[:2] != [MAGIC, VERSION]:
-        raise certificate.error(number, f"this release reads only {MAGIC} {VERSION}")
+    if words[:2] not in ([MAGIC, "1"], [MAGIC, VERSION]):
+        raise certificate.error(number, f"this release reads only {MAGIC} 1 and {VERSION}")
     if len(words) != 5 or words[2] != "query" or not words[3].isdecimal() or len(words[3]) > 18:
         raise certificate.error(number, f"expected {MAGIC} {VERSION} query NUMBER FINGERPRINT")
-    return Header(int(words[3]), words[4])
+    return Header(words[1], int(words[3]), words[4])
 
 
 def check_certificate(query: Query, certificate: Source) -> Refutation:
     """Raises `InvalidCertificate` unless it proves that the query is unsatisfiable."""
-    if read_header(certificate).fingerprint != fingerprint(query):
+    header = read_header(certificate)
+    if header.fingerprint != fingerprint(query):
         raise InvalidCertificate("the certificate is about another problem")
-    replay = _Replay(Statement(query, certificate.limits, certificate.deadline))
+    statement = Statement(query, certificate.limits, certificate.deadline)
+    if header.version == "1":
+        for position in range(1, len(query.assertions) + 1):
+            statement.assertion(position)
+    steps: Counter[str] = Counter()
     lines = _lines(certificate)
     next(lines)
     for number, line in lines:
         certificate.deadline.check()
         try:
-            replay.step(line)
+            steps[_apply(statement, line)] += 1
         except (InvalidCertificate, Malformed, Unsupported) as error:
             raise InvalidCertificate(f"line {number} ({brief(line, 40)}): {error}") from None
-    if not replay.refuted:
+    if all(statement.clauses.values()):
         raise InvalidCertificate("the certificate ends without the empty clause")
-    return Refutation(sorted(replay.core), replay.steps)
+    return Refutation(sorted(statement.core), dict(steps))
 
 
 def _integers(words: list[str]) -> list[int]:
@@ -80,79 +85,25 @@ def _integers(words: list[str]) -> list[int]:
         return [parse_integer(word) for word in words]
 
 
-class _Replay:
-    def __init__(self, statement: Statement) -> None:
-        self.statement = statement
-        self.graph = statement.graph
-        self.clauses: dict[int, frozenset[int]] = {}
-        self.core: set[int] = set()
-        self.steps: dict[str, int] = {}
-        self.refuted = False
-
-    def step(self, line: str) -> None:
-        if line[0] == "(":
-            rule = "instance"
-            self.statement.instance(line)
-        else:
-            rule, *words = line.split()
-            numbers = _integers(words)
-            if rule == "skolem" and len(numbers) == 1:
-                self.statement.skolem(numbers[0])
-            elif rule in ("equal", "bound"):
-                self._atom(rule, numbers)
-            else:
-                self._clause(rule, numbers)
-        self.steps[rule] = self.steps.get(rule, 0) + 1
-
-    def _atom(self, rule: str, numbers: list[int]) -> None:
-        if rule == "equal" and len(numbers) == 3:
-            literal = self.statement.equal(numbers[1], numbers[2])
-        elif rule == "bound" and len(numbers) > 2:
-            literal = self.statement.bound(numbers[1], numbers[2::2], numbers[3::2])
-        else:
-            raise InvalidCertificate("the step has the wrong length")
-        if literal != numbers[0]:
-            raise InvalidCertificate(f"this atom is the literal {literal}")
-
-    def _clause(self, rule: str, numbers: list[int]) -> None:
+def _apply(statement: Statement, line: str) -> str:
+    """Check one step, keep its clause if it has one, and return the name of its rule."""
+    head, _, text = ("instance", "", line) if line[0] == "(" else line.partition(" : ")
+    name, *words = head.split()
+    numbers = _integers(words)
+    if name in NODE_RULES:
+        rule, step = NODE_RULES[name], Step(numbers[:1], numbers[1:], text)
+    elif name in CLAUSE_RULES:
         if 0 not in numbers[1:]:
             raise InvalidCertificate("expected a number, literals, 0 and a witness")
+        if numbers[0] != len(statement.clauses) + 1:
+            raise InvalidCertificate(f"the next clause has the number {len(statement.clauses) + 1}")
         end = numbers.index(0, 1)
-        number, clause, witness = numbers[0], numbers[1:end], numbers[end + 1 :]
-        if number != len(self.clauses) + 1:
-            raise InvalidCertificate(f"the next clause has the number {len(self.clauses) + 1}")
-        nodes = self.graph.nodes
-        for literal in clause:
-            if abs(literal) >= len(nodes) or nodes[abs(literal)].sort is not BOOL:
-                raise InvalidCertificate("a literal is not a Boolean node")
-        if rule == "lrat":
-            rules.lrat(self.clauses, clause, witness)
-        elif rule == "farkas":
-            rules.farkas(self.graph, clause, witness)
-        elif rule == "congruence":
-            rules.congruence(self.graph, clause, witness)
-        elif rule == "define":
-            self._define(clause, witness)
-        elif rule == "assert":
-            self._assert(clause, witness)
-        else:
-            raise InvalidCertificate("there is no such rule")
-        self.clauses[number] = frozenset(clause)
-        self.refuted = self.refuted or not clause
-
-    def _define(self, clause: list[int], witness: list[int]) -> None:
-        definition = self.graph.definitions.get(witness[0], []) if len(witness) == 2 else []
-        if not definition or not 0 < witness[1] <= len(definition):
-            raise InvalidCertificate("there is no such clause of a definition")
-        if definition[witness[1] - 1] != clause:
-            raise InvalidCertificate(
-                f"that clause of the definition is {definition[witness[1] - 1]}"
-            )
-
-    def _assert(self, clause: list[int], witness: list[int]) -> None:
-        assertions = self.statement.assertions
-        if len(witness) != 1 or not 0 < witness[0] <= len(assertions):
-            raise InvalidCertificate("there is no such assertion")
-        if clause != [assertions[witness[0] - 1]]:
-            raise InvalidCertificate(f"that assertion is the literal {assertions[witness[0] - 1]}")
-        self.core.add(witness[0] - 1)
+        rule, step = CLAUSE_RULES[name], Step(numbers[1:end], numbers[end + 1 :], text)
+    else:
+        raise InvalidCertificate("there is no such rule")
+    literals = rule(statement, step)
+    if literals != step.literals:
+        raise InvalidCertificate(f"the rule gives {brief(str(literals))}")
+    if name in CLAUSE_RULES:
+        statement.clauses[numbers[0]] = frozenset(literals)
+    return name

@@ -41,6 +41,8 @@ class Kind(IntEnum):
     """The label is the position in its one argument."""
     APPLY = 8
     """The label stands for a function of the arguments."""
+    VALUE = 9
+    """The label is a string, a float or a rounding mode."""
 
 
 class Node(NamedTuple):
@@ -61,8 +63,14 @@ class Graph:
         self.nodes = [truth, truth]
         self.definitions: dict[int, list[list[int]]] = {TRUE: [[TRUE]]}
         """By node. The clauses of a Boolean node start with that node or its negation."""
+        self.origins: dict[int, tuple[str, tuple[int, ...]]] = {}
+        """The operator and the earlier nodes that a word was computed from."""
         self._numbers = {truth: TRUE}
         self._size = 0
+
+    @property
+    def is_full(self) -> bool:
+        return self._size > MAX_SIZE
 
     def sort(self, node: int) -> Sort:
         return self.nodes[abs(node)].sort
@@ -73,7 +81,7 @@ class Graph:
         if number == len(self.nodes):
             self.nodes.append(node)
             self._size += 1 + len(node.args)
-            if self._size > MAX_SIZE:
+            if self.is_full:
                 message = f"the encoding of the problem has more than {MAX_SIZE:,} parts"
                 raise Undecided(message, Reason.MEMORY_LIMIT)
             if number % 64 == 0:
@@ -187,6 +195,13 @@ class Graph:
         if node.kind is not Kind.SUM or node.args not in ((), (ONE,)):
             return None
         return node.label[0] if node.args else mpq(0)
+
+    def unsigned(self, number: int) -> int | None:
+        """The value of a word, or None if it varies."""
+        node = self.nodes[number]
+        if node.kind is not Kind.WORD or any(abs(bit) != TRUE for bit in node.args):
+            return None
+        return int("".join(["1" if bit == TRUE else "0" for bit in reversed(node.args)]), 2)
 
     def at_most(self, left: int, right: int) -> int:
         return self.nonpositive([(1, left), (-1, right)])

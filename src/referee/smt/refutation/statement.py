@@ -1,16 +1,43 @@
-"""A query as nodes, and the steps of a certificate that add more nodes."""
+"""What the rules work on: a query, the nodes made so far, and the clauses proved so far."""
 
+from functools import cached_property
 from hashlib import sha256
+from typing import Any, NamedTuple
 
 from referee.limits import Deadline, Limits
-from referee.smt.refutation import quantifiers
-from referee.smt.refutation.graph import ONE, Graph, is_numeric
-from referee.smt.refutation.rules import InvalidCertificate
+from referee.smt.refutation.graph import Graph, Node
+from referee.smt.refutation.laws import read_law
+from referee.smt.refutation.polynomials import Polynomials
+from referee.smt.refutation.quantifiers import (
+    InstanceReader,
+    NodeReader,
+    Quantifier,
+    quantifiers_in,
+    quantifiers_of,
+)
 from referee.smt.refutation.translation import Translator
-from referee.smt.syntax.lexer import Tokens
+from referee.smt.refutation.values import Values
 from referee.smt.syntax.printer import value_text
-from referee.smt.syntax.scopes import Query
+from referee.smt.syntax.scopes import Query, Scope
+from referee.smt.syntax.sorts import BOOL, Sort
 from referee.smt.syntax.terms import LITERAL, Binder, Function, Term, subterms
+
+
+class InvalidCertificate(Exception):
+    """A step that does not follow."""
+
+
+class Step(NamedTuple):
+    literals: list[int]
+    """What the step says that its rule gives."""
+    witness: list[int]
+    text: str = ""
+
+    def numbers(self, count: int) -> list[int]:
+        """The witness, which must have this length."""
+        if len(self.witness) != count:
+            raise InvalidCertificate("the step has the wrong length")
+        return self.witness
 
 
 def fingerprint(query: Query) -> str:
@@ -34,41 +61,76 @@ def fingerprint(query: Query) -> str:
 class Statement:
     def __init__(self, query: Query, limits: Limits, deadline: Deadline) -> None:
         self.graph = Graph(deadline)
-        self._translator = Translator(self.graph, limits)
-        self.assertions = [self._translator.node(each.term) for each in query.assertions]
-        """The literal of each."""
-        found = quantifiers.quantifiers_of(query)
-        self.quantifiers = {quantifier.binder: quantifier for quantifier in found}
-        self._reader = quantifiers.InstanceReader(query, found, limits)
+        self.translator = Translator(self.graph, limits)
+        self.polynomials = Polynomials(self.graph)
+        self.clauses: dict[int, frozenset[int]] = {}
+        self.core: set[int] = set()
+        """The positions, from 0, of the assertions that have become clauses."""
+        self._query = query
+        self._limits = limits
+        self._laws: dict[tuple[str, Sort, Sort], tuple[list[Term], Term]] = {}
 
-    def instance(self, text: str) -> None:
-        tokens = self._reader.tokens = Tokens(text)
-        quantifiers.instantiate(self._translator, self._reader.instance())
-        if tokens.peek():
-            raise InvalidCertificate("there is text after the instance")
+    def node(self, number: int) -> Node:
+        """Only a Boolean node has a negative."""
+        nodes = self.graph.nodes
+        if not 0 < abs(number) < len(nodes):
+            raise InvalidCertificate(f"the nodes so far are 1 to {len(nodes) - 1}")
+        return nodes[number if number > 0 else -self.literals([number])[0]]
 
-    def skolem(self, atom: int) -> None:
-        self._require_nodes([atom])
-        quantifier = self.quantifiers.get(self.graph.nodes[atom].label)
-        if quantifier is None:
-            raise InvalidCertificate(f"node {atom} is not a quantified formula")
-        quantifiers.skolemize(self._translator, quantifier, atom)
+    def literals(self, numbers: list[int]) -> list[int]:
+        nodes = self.graph.nodes
+        for number in numbers:
+            if not 0 < abs(number) < len(nodes) or nodes[abs(number)].sort is not BOOL:
+                raise InvalidCertificate("a literal is not a Boolean node")
+        return numbers
 
     def equal(self, left: int, right: int) -> int:
-        self._require_nodes([left, right])
-        if self.graph.sort(left) is not self.graph.sort(right):
+        if self.node(left).sort is not self.node(right).sort:
             raise InvalidCertificate(f"nodes {left} and {right} differ in sort")
         return self.graph.equal(left, right)
 
-    def bound(self, limit: int, coefficients: list[int], nodes: list[int]) -> int:
-        """The literal which says that the sum of coefficient times node is at most `limit`."""
-        self._require_nodes(nodes)
-        if len(coefficients) != len(nodes) or not all(
-            is_numeric(self.graph.sort(n)) for n in nodes
-        ):
-            raise InvalidCertificate("a bound needs pairs of a coefficient and a numeric node")
-        return self.graph.nonpositive([(-limit, ONE), *zip(coefficients, nodes, strict=True)])
+    def assertion(self, position: int) -> int:
+        """Its literal. An assertion gets its nodes when it is first asked for."""
+        if not 0 < position <= len(self._query.assertions):
+            raise InvalidCertificate("there is no such assertion")
+        return self.translator.node(self._query.assertions[position - 1].term)
 
-    def _require_nodes(self, nodes: list[int]) -> None:
-        if not all(0 < node < len(self.graph.nodes) for node in nodes):
-            raise InvalidCertificate(f"the nodes so far are 1 to {len(self.graph.nodes) - 1}")
+    def law(self, name: str, first: Sort, last: Sort) -> tuple[list[Term], Term]:
+        """Its variables and its body."""
+        if (name, first, last) not in self._laws:
+            formula = read_law(name, first, last, self._limits)
+            universal, *inner = quantifiers_in([formula])
+            assert universal.sign > 0 and universal.binder is formula.op, "a law is universal"
+            self.quantifiers.update({each.binder: each for each in inner})
+            self._laws[name, first, last] = universal.binder.variables, universal.body
+        return self._laws[name, first, last]
+
+    def reader(self, text: str) -> NodeReader:
+        """Of terms over nodes and the theories' operators."""
+        return self._reader.start(text)
+
+    def instance_reader(self, text: str) -> InstanceReader:
+        """Of terms that may also use the script's symbols."""
+        return self._instance_reader.start(text)
+
+    @cached_property
+    def values(self) -> Values:
+        return Values(self.graph, self._limits)
+
+    @cached_property
+    def quantifiers(self) -> dict[Any, Quantifier]:
+        """By binder: the query's, and those inside the laws that have been used."""
+        return {each.binder: each for each in self.numbered}
+
+    @cached_property
+    def numbered(self) -> list[Quantifier]:
+        """The query's own."""
+        return quantifiers_of(self._query)
+
+    @cached_property
+    def _reader(self) -> NodeReader:
+        return NodeReader(Scope(), self._limits, self.graph)
+
+    @cached_property
+    def _instance_reader(self) -> InstanceReader:
+        return InstanceReader(self._query.scope, self.numbered, self._limits, self.graph)

@@ -17,7 +17,7 @@ from referee.smt.refutation.circuits import BLASTED, blast
 from referee.smt.refutation.graph import FALSE, ONE, TRUE, Graph, Kind, is_numeric
 from referee.smt.syntax.numbers import bit_size
 from referee.smt.syntax.operators import Builtin
-from referee.smt.syntax.sorts import BOOL, INT, STRING
+from referee.smt.syntax.sorts import BOOL, FLOATING_POINT, INT, ROUNDING_MODE, STRING, Sort
 from referee.smt.syntax.terms import LITERAL, TO_REAL, Binder, Function, Term
 from referee.smt.theories.arithmetic import admit
 from referee.verdict import Reason, Undecided
@@ -30,15 +30,22 @@ def _uninterpreted(g: Graph, args: list[int], term: Term) -> int:
     return g.add(Kind.APPLY, term.op, args, term.sort)
 
 
-def _literal(g: Graph, term: Term) -> int:
-    value, sort = term.value, term.sort
+def constant(g: Graph, value: Any, sort: Sort) -> int:
     if sort is BOOL:
         return TRUE if value else FALSE
     if sort.width:
         return g.word([TRUE if bit == "1" else FALSE for bit in f"{value:0{sort.width}b}"[::-1]])
-    if is_numeric(sort) and hasattr(value, "denominator"):
+    if is_numeric(sort):
         return g.sum([(mpq(value.numerator, value.denominator), ONE)], sort)
-    return g.add(Kind.APPLY, value if sort is STRING else term, (), sort)
+    return g.add(Kind.VALUE, value, (), sort)
+
+
+def _literal(g: Graph, term: Term) -> int:
+    value, sort = term.value, term.sort
+    is_float = sort.symbol is FLOATING_POINT or sort is ROUNDING_MODE
+    if is_float or sort is STRING or hasattr(value, "denominator"):
+        return constant(g, value, sort)
+    return g.add(Kind.APPLY, term, (), sort)
 
 
 def _difference(g: Graph, args: list[int], term: Term) -> int:
@@ -49,11 +56,11 @@ def _difference(g: Graph, args: list[int], term: Term) -> int:
 def _product(g: Graph, args: list[int], term: Term) -> int:
     factor, varying = mpq(1), []
     for arg in args:
-        constant = g.constant(arg)
-        if constant is None:
+        value = g.constant(arg)
+        if value is None:
             varying.append(arg)
         else:
-            factor *= constant
+            factor *= value
     if len(varying) > 1:
         varying = [_uninterpreted(g, sorted(varying), term)]
     return g.sum([(factor, varying[0] if varying else ONE)], term.sort)
@@ -66,9 +73,9 @@ def _ratio(g: Graph, args: list[int], term: Term) -> int:
 
 def _floor(g: Graph, number: int, divisor: Any) -> int:
     """The integer q with q <= number / divisor < q + 1."""
-    constant = g.constant(number)
-    if constant is not None:
-        return g.sum([(constant // divisor, ONE)], INT)
+    value = g.constant(number)
+    if value is not None:
+        return g.sum([(value // divisor, ONE)], INT)
     node = g.add(Kind.APPLY, ("floor", divisor), [number], INT)
     at_most = g.nonpositive([(1, node), (-1 / mpq(divisor), number)])
     next_at_most = g.nonpositive([(1, node), (1, ONE), (-1 / mpq(divisor), number)])
@@ -149,6 +156,8 @@ def expansion(term: Term) -> Function | None:
 class Translator:
     def __init__(self, graph: Graph, limits: Limits) -> None:
         self.graph = graph
+        self.bodies: dict[Binder, Term] = {}
+        """Of each binder that has a node."""
         self._limits = limits
         self._closed: Values = {}
         self._calls: dict[tuple[Function, tuple[int, ...]], Values] = {}
@@ -195,10 +204,15 @@ class Translator:
         op, graph = term.op, self.graph
         if op is LITERAL:
             return _literal(graph, term)
+        if isinstance(op, Binder):
+            self.bodies[op] = term.args[0]
         if not isinstance(op, Builtin) and op is not TO_REAL:
             return _uninterpreted(graph, args, term)
         if op.name in BLASTED:
-            return blast(graph, op.name, op.indices, args)
+            word = blast(graph, op.name, op.indices, args)
+            if term.sort.width and word > max(args):
+                graph.origins.setdefault(word, (op.name, tuple(args)))
+            return word
         node = _RULES.get(op.name, _uninterpreted)(graph, args, term)
         if op.name in ("*", "/"):
             # Nested products can square a coefficient at every level.

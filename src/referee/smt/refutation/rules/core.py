@@ -1,37 +1,39 @@
-"""The rules that justify a clause. Each assumes that the clause is false, and follows its witness
-to a contradiction without any search.
-"""
+"""The rules for assertions, definitions, equality and propositional reasoning."""
 
-from typing import Any
-
-from referee.smt.refutation.graph import FALSE, ONE, TRUE, Graph, Kind
+from referee.smt.refutation.graph import FALSE, TRUE, Graph, Kind
+from referee.smt.refutation.statement import InvalidCertificate, Statement, Step
 
 
-class InvalidCertificate(Exception):
-    """A step that does not follow."""
+def translate(statement: Statement, step: Step) -> list[int]:
+    [position] = step.numbers(1)
+    return [statement.assertion(position)]
 
 
-def farkas(graph: Graph, clause: list[int], multipliers: list[int]) -> None:
-    """The negated bounds, each times its multiplier, sum to a false comparison of constants."""
-    if len(multipliers) != len(clause) or any(multiplier <= 0 for multiplier in multipliers):
-        raise InvalidCertificate("each literal needs one positive multiplier")
-    parts: list[tuple[Any, int]] = []
-    any_strict = False
-    for literal, multiplier in zip(clause, multipliers, strict=True):
-        if graph.nodes[abs(literal)].kind is not Kind.BOUND:
-            raise InvalidCertificate(f"{literal} is not an inequality")
-        side, limit, strict = graph.bound(-literal)
-        factor = multiplier if literal < 0 else -multiplier
-        parts += [(factor, side), (-factor * limit, ONE)]
-        any_strict = any_strict or strict
-    total = graph.form(parts)
-    constant = total.pop(ONE, 0)
-    if total:
-        raise InvalidCertificate(f"node {min(total)} does not cancel in the sum")
-    if constant < 0 or (constant == 0 and not any_strict):
-        raise InvalidCertificate(
-            f"the sum is {constant} {'<' if any_strict else '<='} 0, which holds"
-        )
+def term(statement: Statement, step: Step) -> list[int]:
+    reader = statement.reader(step.text)
+    read = reader.term()
+    if reader.tokens.peek():
+        raise InvalidCertificate("there is text after the term")
+    return [statement.translator.node(read, reader.nodes.items())]
+
+
+def equal(statement: Statement, step: Step) -> list[int]:
+    return [statement.equal(*step.numbers(2))]
+
+
+def assertion(statement: Statement, step: Step) -> list[int]:
+    [position] = step.numbers(1)
+    literal = statement.assertion(position)
+    statement.core.add(position - 1)
+    return [literal]
+
+
+def define(statement: Statement, step: Step) -> list[int]:
+    node, position = step.numbers(2)
+    definition = statement.graph.definitions.get(node, [])
+    if not 0 < position <= len(definition):
+        raise InvalidCertificate("there is no such clause of a definition")
+    return definition[position - 1]
 
 
 class _Classes:
@@ -54,8 +56,9 @@ class _Classes:
             self._parent[left] = right
 
 
-def congruence(graph: Graph, clause: list[int], pairs: list[int]) -> None:
+def congruence(statement: Statement, step: Step) -> list[int]:
     """The negated literals, and then each congruent pair in turn, make true equal to false."""
+    graph, clause, pairs = statement.graph, statement.literals(step.literals), step.witness
     if len(pairs) % 2 or not all(0 < node < len(graph.nodes) for node in pairs):
         raise InvalidCertificate("the witness is not a list of pairs of nodes")
     classes = _Classes()
@@ -71,6 +74,7 @@ def congruence(graph: Graph, clause: list[int], pairs: list[int]) -> None:
         classes.join(left, right)
     if classes.find(TRUE) != classes.find(FALSE):
         raise InvalidCertificate("the chain ends without a contradiction")
+    return clause
 
 
 def _congruent(graph: Graph, classes: _Classes, left: int, right: int) -> bool:
@@ -85,16 +89,16 @@ def _congruent(graph: Graph, classes: _Classes, left: int, right: int) -> bool:
     return first.sort is second.sort and (ours == theirs or swapped)
 
 
-def lrat(clauses: dict[int, frozenset[int]], clause: list[int], hints: list[int]) -> None:
+def lrat(statement: Statement, step: Step) -> list[int]:
     """Each hinted clause has one literal left, which becomes true, until one has none."""
-    false = set(clause)
-    for hint in hints:
+    clauses, false = statement.clauses, set(statement.literals(step.literals))
+    for hint in step.witness:
         earlier = clauses.get(hint)
         if earlier is None:
             raise InvalidCertificate("a hint names no earlier clause")
         left = earlier - false
         if not left:
-            return
+            return step.literals
         if len(left) > 1:
             raise InvalidCertificate(f"clause {hint} is not unit")
         for literal in left:

@@ -1,0 +1,1 @@
+"""Finds the instances of the theories' laws that an assignment calls for."""
