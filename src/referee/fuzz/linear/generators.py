@@ -6,6 +6,7 @@ from functools import partial
 from random import Random
 from typing import Final, NamedTuple
 
+from referee.fuzz.linear import extensions
 from referee.fuzz.linear.sketch import Sketch, small
 from referee.fuzz.profile import Generated, Profile
 from referee.linear.write import lp_text
@@ -242,6 +243,17 @@ _RECIPES: Final = (
     _Recipe("degenerate", "3 to 8 variables, all rows tight at one point", _degenerate, True),
     _Recipe("infeasible", "3 to 12 variables, no feasible point", _infeasible, True),
     _Recipe("unbounded", "3 to 12 variables, a planted ray", _unbounded, False),
+    # Not every solver takes these, so they are drawn only by name.
+    *(
+        _Recipe(name, description, draw, False, 0)
+        for name, description, draw in (
+            ("convex-qp", "2 to 8 variables, a convex quadratic objective", extensions.convex_qp),
+            ("sos1", "1 to 3 sets of type 1", partial(extensions.special_ordered_sets, 1)),
+            ("sos2", "1 to 3 sets of type 2", partial(extensions.special_ordered_sets, 2)),
+            ("indicators", "2 to 7 variables, 1 to 4 indicator rows", extensions.indicators),
+            ("semi-continuous", "3 to 9 variables, half with a gap", extensions.semi_continuous),
+        )
+    ),
 )
 
 

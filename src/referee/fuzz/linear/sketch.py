@@ -41,6 +41,12 @@ class Sketch:
         )
         return self.problem.add_column(column)
 
+    def add_switch(self) -> int:
+        """A binary column, even where the others are continuous."""
+        column = self.add_column(0, 1)
+        self.problem.columns[column].integer = True
+        return column
+
     def terms(self, coefficient: Coefficient = small, most: int = 12) -> dict[int, int]:
         size = min(most, len(self.point))
         count = self.random.randint(1 if self.random.random() < 0.15 else min(2, size), size)
