@@ -17,6 +17,7 @@ FLOODS = {
     "open lists": "'(' * 9999",
     "one string": "'\"' * (not n) + 'x' * 9999",
     "one comment": "';' * 9999",
+    "bare entries": "'sat ' * (not n) + '(= p true)' * 999",
     "a model": "'sat (' * (not n) + '(define-fun p () Bool true)' * 999",
 }
 
@@ -33,7 +34,7 @@ def test_a_flood_ends_at_the_timeout_and_is_not_kept(command, tmp_path):
         solver = program(
             tmp_path / "solver", "import sys\nwhile sys.argv[1:] == []: print('(' * 999)"
         )
-    run(solver, out, corpus, "--timeout=0.4", "--max-output=9999", "--limit=4", command=command)
+    run(solver, out, corpus, "--timeout=0.4", "--max-output=9999", command=command)
     assert set(outcomes(out).values()) == {"solver-timeout"}
     assert max(path.stat().st_size for path in out.rglob("*")) <= 1 << 20
 

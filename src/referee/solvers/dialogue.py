@@ -145,7 +145,8 @@ class Dialogue:
     def _explain_silence(self, command: Command) -> tuple[Execution, Breakdown]:
         process = self.process
         starved, timed_out = process.starved, process.stop is Stop.TIME
-        if starved or (timed_out and command.name not in QUERIES):
+        is_silent = command.name not in QUERIES and not any(map(str.strip, self.responses.rest()))
+        if starved or (timed_out and is_silent):
             if timed_out:
                 process.prolong(_LAST_CHANCE)
             process.close_input()

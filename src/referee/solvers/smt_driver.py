@@ -181,6 +181,9 @@ class _Reader:
         is_aligned = answered == queries or (answered < queries and breakdown is not None)
         if breakdown is None and (answered < queries or self.due):
             breakdown = self._shortfall()
+        if execution.stop is not None and self.replies and self.replies[-1].model[1:]:
+            # Entries with nothing around them have no end, so this model may be cut short.
+            self.replies[-1] = GrowingReply(self.replies[-1].status)
         replies = tuple(reply.finished() for reply in self.replies) if is_aligned else ()
         if breakdown is not None:
             breakdown = breakdown._replace(spoils=max(0, len(replies) - bool(self.due)))
