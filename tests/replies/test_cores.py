@@ -66,6 +66,11 @@ def test_with_assumptions(command, reply, expected):
     assert outcomes(f"{ASSUMING}({command})", f"unsat\n{reply}") == f"unsat {expected}"
 
 
+def test_an_assertion_is_no_assumption():
+    script = "(declare-const p Bool)(assert (not p))(check-sat-assuming (p))(get-unsat-assumptions)"
+    assert outcomes(script, "unsat (p (not p))") == "unsat assumptions:wrong-core"
+
+
 def test_each_list_goes_with_its_command():
     script = ASSUMING + "(get-unsat-core)(get-proof)(get-unsat-assumptions)"
     answer = "unsat (rule) ((proof (mp a b c))) (p (not q))"

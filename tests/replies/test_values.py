@@ -35,6 +35,7 @@ WRONG = "model:wrong-value"
         ("(get-value (z))(get-value (y))", '(error "no z") ((y 4))', "model"),
         ("(get-value (x))", "((x 3)) ((y 4))", "model"),
         ("(get-value ((seq.unit x)))", "(((seq.unit x) (seq.unit 3)))", "model -values"),
+        ("(get-value (x))", "((x ???))", "model -values"),
         ("(define-fun z () Int 1)(get-value (z))", "((z 1))", "model -values"),
         ("(get-assignment)", "((order true) (big false))", "model"),
         ("(get-assignment)", "((order false))", WRONG),

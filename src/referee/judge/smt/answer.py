@@ -4,13 +4,12 @@ import re
 from typing import Final
 
 from referee.judge.options import Options
-from referee.judge.smt.response import ResponseJudge, claim_name, responses_of
+from referee.judge.smt.response import ResponseJudge, claim_name, responses_of, stopped_claim
 from referee.judge.smt.words import last_error
-from referee.limits import TimeLimit, claim_at_limit
 from referee.smt.syntax.script import Script
 from referee.smt.syntax.transcript import Response, Transcript
 from referee.source import Source
-from referee.verdict import Claim, InputError, Reason, Undecided, Verdict
+from referee.verdict import Claim, InputError, Undecided, Verdict
 
 # The names that solvers make up for their own helpers.
 _HELPER: Final = r".*[!@]|\|?skolem\d"
@@ -31,20 +30,14 @@ def judge_answer(problem: Source, answer: Source, options: Options) -> Verdict:
             if judge.met_limit:
                 return judge.verdict(responses)
     except (Undecided, MemoryError) as stop:
-        judge.claims.append(_unread(stop, responses, answered))
+        status = responses[answered].status if answered < len(responses) else ""
+        judge.claims.append(stopped_claim(claim_name(status), stop))
+        judge.claims[-1].query = answered + 1
     else:
         _refuse_mismatch(script, transcript, responses, judge.claims)
     if transcript.responses[0] is not responses[0] and transcript.responses[0].replies:
         judge.not_checked.append("output before the first answer")
     return judge.verdict(responses)
-
-
-def _unread(stop: Undecided | MemoryError, responses: list[Response], answered: int) -> Claim:
-    """The claim of the query that reading the script did not reach."""
-    name = claim_name(responses[answered].status if answered < len(responses) else "")
-    if isinstance(stop, TimeLimit | MemoryError):
-        return claim_at_limit(name, stop, answered + 1)
-    return Claim(name, stop.reason or Reason.NO_EVIDENCE, str(stop), query=answered + 1)
 
 
 def _too_few(transcript: Transcript, answered: int, problem: Source) -> InputError:

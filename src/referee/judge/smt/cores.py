@@ -37,31 +37,28 @@ def read_core(
     name = "assumptions" if command == ASSUMPTIONS else "core"
     asserted = query.scope.assertions
     assumed = query.assertions[len(asserted) :]
-    # z3 answers both commands alike, with named assertions and assumptions.
-    candidates = [each for each in asserted if each.name] + assumed
+    # z3 answers both commands alike, and cvc5 calls an assertion by any name that its formula has.
+    candidates = [each for each in asserted if each.name or command != ASSUMPTIONS] + assumed
     by_name = {each.name: each for each in candidates if each.name}
     shapes = _Shapes(candidates)
     printed = members(transcript.words(answered.reply))
     listed: set[Assertion] = set()
-    lists_assumptions = False
+    lists_assumptions = command == ASSUMPTIONS
     for member in printed:
         named = by_name.get(name_of(member[0])) if len(member) == 1 else None
         if named is not None:
             listed.update([named, *(each for each in assumed if each.term is named.term)])
             continue
         term = _term(member, query.scope, options)
-        same = [] if term is None else shapes.like(term)
-        if not same and not _is_unnamed(term, asserted):
+        if term is None or not (same := shapes.like(term)):
             is_certain = command and _is_stranger(member, term, query)
             return Core(name, len(printed), [], joined(member)) if is_certain else None
         listed.update(same)
-        lists_assumptions |= term is not None and _is_declared(term) and bool(same)
+        lists_assumptions |= _is_literal(member, term) and same[-1] in assumed
+    lists_names = command == CORE or not (command or assumed)
+    kept = [each for each in asserted if each in listed or not (each.name and lists_names)]
     # The standard lets a core rest on all the assumptions. One that lists any must list enough.
-    all_assumed = command != ASSUMPTIONS and not lists_assumptions
-    kept = [each for each in asserted if each in listed or not each.name or command != CORE]
-    if not command and not assumed:
-        kept = [each for each in asserted if each in listed or not each.name]
-    kept += [each for each in assumed if each in listed or all_assumed]
+    kept += [each for each in assumed if each in listed or not lists_assumptions]
     return Core(name, len(printed), kept, "")
 
 
@@ -75,9 +72,8 @@ def judge_core(query: Query, core: Core, used: list[Assertion] | None, options: 
         try:
             found = settle(part, options._replace(hints=None))
         except Undecided as undecided:
-            return words.not_found(undecided).claim(
-                core.name, undecided.reason or Reason.NO_EVIDENCE
-            )
+            reason = undecided.reason or Reason.NO_EVIDENCE
+            return words.not_found(undecided).claim(core.name, reason)
         if isinstance(found, Satisfied):
             said = words.satisfied(found, words.core_subject(core.name))
             return said.claim(core.name, Reason.WRONG_CORE, found.check.artifact or found.artifact)
@@ -94,23 +90,20 @@ def _term(member: list[str], scope: Scope, options: Options) -> Term | None:
         return None
 
 
-def _is_unnamed(term: Term | None, asserted: list[Assertion]) -> bool:
-    """cvc5 calls an assertion by any name that the same formula has elsewhere."""
-    return term is not None and bool(_Shapes(asserted).like(term))
-
-
 def _is_stranger(member: list[str], term: Term | None, query: Query) -> bool:
     """A solver may rewrite a formula, or give the name of a part of an assertion."""
     if term is None:
         return len(member) == 1 and name_of(member[0]) not in query.scope.symbols
-    if len(member) > 1 or term.op.name == name_of(member[0]):
-        return _is_declared(term)
-    return term not in subterms(each.term for each in query.assertions)
+    if _is_literal(member, term):
+        return True
+    return len(member) == 1 and term not in subterms(each.term for each in query.assertions)
 
 
-def _is_declared(literal: Term) -> bool:
-    atom = literal.args[0] if literal.op is NOT else literal
-    return isinstance(atom.op, Function) and not atom.args
+def _is_literal(member: list[str], term: Term) -> bool:
+    """Whether it is written as a declared constant, or the negation of one."""
+    is_negated = term.op is NOT and len(member) == 4
+    atom, word = (term.args[0], member[2]) if is_negated else (term, member[0])
+    return isinstance(atom.op, Function) and not atom.args and atom.op.name == name_of(word)
 
 
 class _Shapes:

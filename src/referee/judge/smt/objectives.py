@@ -13,8 +13,10 @@ from referee.judge.smt.optima import Optimum, read_optima
 from referee.judge.smt.replies import Replies
 from referee.judge.smt.words import objectives as words
 from referee.judge.smt.words.unsat import not_found
+from referee.smt.evaluation.evaluator import Evaluator
 from referee.smt.evaluation.values import is_exact
 from referee.smt.syntax.builtins import builtin
+from referee.smt.syntax.errors import IllFormed
 from referee.smt.syntax.lexer import Tokens
 from referee.smt.syntax.numbers import quotient
 from referee.smt.syntax.requests import Objective, Optimization
@@ -22,10 +24,11 @@ from referee.smt.syntax.scopes import Assertion, Query
 from referee.smt.syntax.sorts import REAL
 from referee.smt.syntax.terms import FALSE, Opaque, Term, literal, subterms
 from referee.smt.theories.core import AND, EQUALS, OR
-from referee.verdict import VERIFIED, Claim, Reason, Undecided
+from referee.verdict import VERIFIED, Claim, Outcome, Reason, Undecided
 
 # No search can confirm an infinite or infinitesimal value, but missing these marks refutes one.
 _FAR: Final = 10**30
+_UNSIGNED: Final = {">": "bvugt", ">=": "bvuge", "<": "bvult", "<=": "bvule"}
 
 
 class Judged(NamedTuple):
@@ -44,27 +47,34 @@ def judge_objectives(
     """`holds` says whether the model is verified."""
     judge = _Judge(query, optimization, holds, options)
     objectives = optimization.objectives
-    lists = [
-        read_optima(replies.transcript.words(each), options.limits) for each in replies.objectives
-    ]
-    printed = lists[0] if lists else None
+    lists = [replies.transcript.words(each) for each in replies.objectives]
+    printed = read_optima(lists[0], options.limits) if lists else None
     is_foreign = any(isinstance(p.op, Opaque) for p in subterms(each.term for each in objectives))
-    if is_foreign or (lists and (printed is None or len(printed) != len(objectives))):
+    if is_foreign or (lists and len(printed or []) != len(objectives)):
         return Judged([], ["objective"] * bool(lists) + ["optimal"])
-    evaluator = printed_evaluator(query, replies, options)
-    values = [None if evaluator is None else evaluator.value(each.term) for each in objectives]
-    values = [value if is_exact(value) else None for value in values]
-    if printed is not None:
-        judge.printed([_Target(*pair) for pair in zip(objectives, printed, strict=True)], values)
-        judge.not_checked += ["objective"] * any(other != printed for other in lists)
-    # A solver that refuses `maximize` goes on, and claims no optimum.
-    elif None in values or judge.is_box or replies.transcript.declined:
+    # In a box each objective has a model of its own, and only one of them is printed.
+    evaluator = None if judge.is_box else printed_evaluator(query, replies, options)
+    values = [_value(each.term, evaluator) for each in objectives]
+    optima = printed or [Optimum(value, True) for value in values]
+    targets = [_Target(*pair) for pair in zip(objectives, optima, strict=True)]
+    if printed:
+        judge.printed(targets, values)
+        judge.not_checked += ["objective"] * any(other != lists[0] for other in lists)
+    elif None in values or replies.transcript.declined:
+        # A solver that refuses `maximize` goes on, and claims no optimum.
         judge.not_checked.append("optimal")
     else:
-        judge.unprinted(
-            [_Target(o, Optimum(v, True)) for o, v in zip(objectives, values, strict=True)]
-        )
+        judge.unprinted(targets)
     return Judged(judge.claims, judge.not_checked)
+
+
+def _value(term: Term, evaluator: Evaluator | None) -> Any:
+    """None where the model does not settle it."""
+    try:
+        value = None if evaluator is None else evaluator.value(term)
+    except IllFormed:
+        return None
+    return value if is_exact(value) else None
 
 
 class _Judge:
@@ -84,18 +94,16 @@ class _Judge:
         if inexact and not self.is_box:
             # No model reaches that value, so the others have nothing to be measured at.
             targets = targets[: inexact[0] + 1] if self._priority == "lex" else []
-        if targets and not self._is_reached(
-            targets, [None] * len(values) if self.is_box else values
-        ):
-            return
-        if inexact:
+        reached = self._reached(targets, values) if targets else None
+        if reached is None or (inexact and reached.outcome is Outcome.VERIFIED):
             self.not_checked.append("objective")
+        else:
+            self.claims.append(reached)
+            if reached.outcome is Outcome.REFUTED:
+                return
         bounded = [each for each in targets if each.optimum.value is not None]
-        if not bounded or not self._options.prove:
-            self.not_checked.append("optimal")
-            return
-        claim = self._optimal(bounded)
-        if claim.reason is None and len(bounded) < len(values):
+        claim = self._optimal(bounded) if bounded and self._options.prove else None
+        if claim is None or (claim.outcome is Outcome.VERIFIED and len(bounded) < len(values)):
             self.not_checked.append("optimal")
         else:
             self.claims.append(claim)
@@ -103,9 +111,8 @@ class _Judge:
     def unprinted(self, targets: list[_Target]) -> None:
         """Where there is no optimum, z3 prints any model. Only `get-objectives` would tell."""
         claim = self._optimal(targets) if self._options.prove else None
-        if claim is None or (
-            claim.reason is Reason.BETTER_MODEL and not self._has_optimum(targets)
-        ):
+        is_beaten = claim is not None and claim.reason is Reason.BETTER_MODEL
+        if claim is None or (is_beaten and not self._has_optimum(targets)):
             self.not_checked.append("optimal")
         else:
             self.claims.append(claim)
@@ -118,30 +125,25 @@ class _Judge:
         far = OR.make([_reaches(_Target(each, Optimum(None, False))) for each in infinite])
         return not infinite or isinstance(self._settle(far), Certified)
 
-    def _is_reached(self, targets: list[_Target], values: list[Any]) -> bool:
-        """Whether nothing refutes the printed values."""
+    def _reached(self, targets: list[_Target], values: list[Any]) -> Claim | None:
+        """The claim that the printed values are reached; None if that takes a forbidden search."""
         is_shown = self._model_holds
         for (objective, optimum), value in zip(targets, values, strict=False):
-            is_shown = is_shown and optimum.is_attained and value is not None
-            if optimum.is_attained and value is not None and value != optimum.value:
+            if not optimum.is_attained or value is None:
+                is_shown = False
+            elif value != optimum.value:
                 said = words.other_value(objective, optimum, value)
-                self.claims.append(said.claim("objective", Reason.WRONG_OBJECTIVE))
-                return False
+                return said.claim("objective", Reason.WRONG_OBJECTIVE)
         if not is_shown and not self._options.prove:
-            self.not_checked.append("objective")
-            return True
-        for group in [] if is_shown else [[each] for each in targets] if self.is_box else [targets]:
+            return None
+        groups = [[each] for each in targets] if self.is_box else [targets]
+        for group in [] if is_shown else groups:
             found = self._settle(AND.make([_reaches(each) for each in group]))
             if isinstance(found, Certified):
-                said = words.out_of_reach(group)
-                self.claims.append(said.claim("objective", Reason.WRONG_OBJECTIVE))
-                return False
+                return words.out_of_reach(group).claim("objective", Reason.WRONG_OBJECTIVE)
             if isinstance(found, Undecided):
-                self.claims.append(not_found(found).claim("objective", _reason(found)))
-                return True
-        if all(each.optimum.is_attained for each in targets):
-            self.claims.append(words.attained(targets).claim("objective", VERIFIED))
-        return True
+                return not_found(found).claim("objective", _reason(found))
+        return words.attained(targets).claim("objective", VERIFIED)
 
     def _optimal(self, targets: list[_Target]) -> Claim:
         found = self._settle(self._improvement(targets))
@@ -189,9 +191,6 @@ def _beyond(objective: Objective, value: Any, strictly: bool) -> Term:
     """That the objective is better than `value`, or no worse. Bit-vectors are unsigned."""
     name = (">" if objective.maximize else "<") + ("" if strictly else "=")
     return _compare(name, objective.term, value)
-
-
-_UNSIGNED: Final = {">": "bvugt", ">=": "bvuge", "<": "bvult", "<=": "bvule"}
 
 
 def _compare(name: str, term: Term, value: Any) -> Term:

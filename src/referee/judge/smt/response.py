@@ -9,7 +9,7 @@ from referee.smt.syntax.scopes import Query
 from referee.smt.syntax.terms import Function
 from referee.smt.syntax.transcript import Response, Transcript
 from referee.source import Source
-from referee.verdict import Claim, Outcome, Reason, UsageError, Verdict
+from referee.verdict import Claim, Outcome, Reason, Undecided, UsageError, Verdict
 
 
 def judge_printed(query: Query, printed: Source, options: Options) -> Verdict:
@@ -69,10 +69,10 @@ class ResponseJudge:
             else:
                 self._unknown(query, replies, response.status)
             self.not_checked += replies.not_checked
-        except (TimeLimit, MemoryError) as limit:
+        except (Undecided, MemoryError) as stop:
             name = claim_name(response.status) if len(self.claims) == first else "replies"
-            self.claims.append(claim_at_limit(name, limit))
-            self.met_limit = True
+            self.claims.append(stopped_claim(name, stop))
+            self.met_limit = isinstance(stop, TimeLimit | MemoryError)
         for claim in self.claims[first:]:
             claim.query = query.number
 
@@ -139,6 +139,12 @@ class ResponseJudge:
                 self.claims.append(judge_core(query, core, used, options))
             else:
                 self.not_checked.append(core.name)
+
+
+def stopped_claim(name: str, stop: Undecided | MemoryError) -> Claim:
+    if isinstance(stop, TimeLimit | MemoryError):
+        return claim_at_limit(name, stop)
+    return Claim(name, stop.reason or Reason.NO_EVIDENCE, str(stop))
 
 
 def claim_name(status: str) -> str:

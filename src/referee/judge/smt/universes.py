@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, combinations_with_replacement, islice
 from typing import Final
 
+from referee.judge.smt.words import unnamed_members
 from referee.smt.evaluation.model import Model
 from referee.smt.syntax.sorts import Sort
 from referee.verdict import Claim, Outcome, Reason
@@ -21,11 +22,7 @@ def with_spare_members(model: Model, judge: Callable[[Model], Claim]) -> Claim:
     for spares in islice(_choices(list(model.domains.unsettled)), _MOST_TRIES):
         sized = judge(model.over(model.domains.with_spares(spares)))
         if sized.outcome is Outcome.VERIFIED:
-            sized.details += tuple(
-                f"with {count} member{'s' if count > 1 else ''} of {sort} that it does not name"
-                for sort, count in spares.items()
-                if count
-            )
+            sized.details += unnamed_members(spares)
             return sized
         if sized.reason in _AT_A_LIMIT:
             break

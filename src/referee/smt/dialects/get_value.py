@@ -64,6 +64,9 @@ def _term(reader: ValueReader, words: list[str]) -> Term | None:
 
 
 def _value(reader: ValueReader, text: str, term: Term) -> PrintedValue | None:
+    # Yices prints this where it cannot tell.
+    if reader.tokens.peek() == "???" and reader.lookup("???") is None:
+        return None
     reader.uses_functions = False
     try:
         value = reader.value(term.sort, "a printed value")

@@ -6,6 +6,7 @@ This module has what any check may need. The others are loaded when there is mor
 from collections.abc import Mapping, Sequence
 from typing import Any, Final, NamedTuple
 
+from referee.smt.syntax.sorts import Sort
 from referee.smt.syntax.terms import Function
 from referee.verdict import Artifact, Claim, Grounds
 
@@ -33,6 +34,14 @@ OLD_ESCAPES: Final = "the model's strings have the escapes from before SMT-LIB 2
 def all_true(count: int) -> Words:
     subject = "the assertion is" if count == 1 else f"all {count:,} assertions are"
     return Words(f"{subject} true under the model", facts={"assertions": count})
+
+
+def unnamed_members(counts: Mapping[Sort, int]) -> tuple[str, ...]:
+    return tuple(
+        f"with {count} member{'s' if count > 1 else ''} of {sort} that it does not name"
+        for sort, count in counts.items()
+        if count
+    )
 
 
 def no_claim(status: str, has_model: bool) -> Words:
