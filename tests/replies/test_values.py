@@ -139,7 +139,8 @@ def test_one_response_is_judged_as_a_whole_answer_is():
 
 def test_a_page_can_ask_for_the_values():
     script = Source("script", SCRIPT + "(check-sat)(check-sat)")
-    answer = Source("answer", MODEL + "((big false)) unknown sat (= x 1) (= y (- 2))")
+    echoed = MODEL.replace("((", "((define-fun order () Bool false) (")
+    answer = Source("answer", echoed + "((big false)) unknown sat (= x 1) (= y (- 2))")
     assert answer_values(script, answer) == {
         1: {"x": "3", "y": "4", "big": "false"},
         3: {"x": "1", "y": "(- 2)"},

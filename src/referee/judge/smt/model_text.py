@@ -9,9 +9,10 @@ from referee.smt.dialects.values import ValueReader
 from referee.smt.evaluation.evaluator import Evaluator
 from referee.smt.evaluation.model import Model
 from referee.smt.syntax.errors import Unsupported
-from referee.smt.syntax.lexer import joined
+from referee.smt.syntax.lexer import joined, name_of
 from referee.smt.syntax.scopes import Query, Scope
 from referee.smt.syntax.script import Script
+from referee.smt.syntax.terms import Function
 from referee.smt.syntax.transcript import Transcript, members
 from referee.source import Source
 
@@ -35,13 +36,21 @@ def answer_values(problem: Source, answer: Source) -> dict[int, dict[str, str]]:
     values = {}
     for response, query in zip(responses, script.queries(), strict=False):
         replies = Replies(query, transcript, response)
-        printed = _entry_values(transcript, replies.models[0] if replies.models else [])
+        entries = _entry_values(transcript, replies.models[0] if replies.models else [])
+        printed = {name: text for name, text in entries.items() if not _is_echo(name, query.scope)}
         for answered in replies.value_lists:
             pairs = map(members, members(transcript.words(answered.reply)))
             printed |= {joined(term): joined(value) for term, value in pairs}
         if printed:
             values[query.number] = printed
     return values
+
+
+def _is_echo(token: str, scope: Scope) -> bool:
+    """Whether the problem itself defines the name, so that a model's definition is ignored."""
+    name = name_of(token)
+    is_declared = any(isinstance(op, Function) and op.body is None for op in scope.ranked(name))
+    return name in scope.symbols and not is_declared
 
 
 def _entry_values(transcript: Transcript, entries: list[int]) -> dict[str, str]:
