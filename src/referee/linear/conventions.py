@@ -113,6 +113,7 @@ class Corner(Enum):
     OBJECTIVE_CONSTANT = Readings(
         "the constant in the objective is kept", "drops the objective's constant", ("cbc", "gurobi")
     )
+    PULP_FILE = Readings("a file that PuLP wrote lacks any constant that its objective had")
     CPLEX_MPS = Readings("a file that CPLEX wrote minimises, though its model may have maximised")
     LEFT_CONSTANT = Readings(
         "a constant on the left-hand side moves to the right",
@@ -138,7 +139,13 @@ class Corner(Enum):
 
 # So common, and so widely agreed, that a warning would be noise.
 UNREMARKED: Final = frozenset(
-    {Corner.MARKER_NO_BOUNDS, Corner.SHORT_KEYWORD, Corner.CPLEX_MPS, Corner.REPEATED_COST}
+    {
+        Corner.MARKER_NO_BOUNDS,
+        Corner.SHORT_KEYWORD,
+        Corner.CPLEX_MPS,
+        Corner.PULP_FILE,
+        Corner.REPEATED_COST,
+    }
 )
 # A command-line flag decides these, so a solver may take either reading.
 OPTIONAL: Final = frozenset({Corner.OBJSENSE, Corner.INLINE_OBJSENSE, Corner.SENSE_COMMENT})

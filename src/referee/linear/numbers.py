@@ -48,6 +48,11 @@ def split_decimal(text: str, max_exponent: int) -> tuple[int, int] | None:
     mantissa, places = short_decimal(text)
     if places >= 0:
         return mantissa, -places
+    # Most of the others are like 1.25e+01.
+    if text[-4:-2] in ("e+", "e-") and max_exponent > 99:
+        mantissa, places = short_decimal(text[:-4])
+        if places >= 0 and text[-2:].isdigit() and text.isascii():
+            return mantissa, int(text[-3:]) - places
     match = _DECIMAL.fullmatch(text)
     if match is None:
         return None

@@ -16,7 +16,7 @@ from referee.linear.numbers import scaled
 
 PLACES: Final = 64
 POWERS: Final[list[int]] = [10**places for places in range(PLACES)]
-_BAND: Final = 2048
+BAND: Final = 2048
 _CHUNK: Final = 4096
 _LONG: Final = 1 << 61
 """A stored mantissa of `_LONG + k` stands for the kth of those that a machine word cannot hold."""
@@ -25,30 +25,30 @@ _LONG: Final = 1 << 61
 class PackedMatrix:
     def __init__(self) -> None:
         self._height = 0
-        self._most_places = 0
-        self._bands: list[array[int]] = []
+        self.most_places = 0
+        self.bands: list[array[int]] = []
         """Pairs of words: the column, the row in its band and the places; then the mantissa."""
         self._long: list[int] = []
         self._unpacked: list[dict[int, mpq]] = []
 
     def add_row(self) -> int:
-        if self._height % _BAND == 0:
-            self._bands.append(array("q"))
+        if self._height % BAND == 0:
+            self.bands.append(array("q"))
         self._height += 1
         return self._height - 1
 
     def append(self, row: int, column: int, mantissa: int, places: int) -> None:
         """Give a row a coefficient in a later column than any that it has."""
-        self._most_places = max(self._most_places, places)
+        self.most_places = max(self.most_places, places)
         if not -_LONG < mantissa < _LONG:
             self._long.append(mantissa)
             mantissa = _LONG + len(self._long) - 1
-        key = (column * _BAND + row % _BAND) * PLACES + places
-        self._bands[row // _BAND].fromlist([key, mantissa])
+        key = (column * BAND + row % BAND) * PLACES + places
+        self.bands[row // BAND].fromlist([key, mantissa])
 
     @property
     def denominator(self) -> int:
-        return POWERS[self._most_places]
+        return POWERS[self.most_places]
 
     def sums(self, point: list[int], deadline: Deadline) -> list[int]:
         """Row i's positive terms at 2i and its negative ones at 2i + 1, times `denominator`."""
@@ -57,7 +57,9 @@ class PackedMatrix:
             for k in range(0, len(words), 2):
                 row, column, mantissa, places = self._coefficient(words[k], words[k + 1])
                 if value := point[column]:
-                    term = mantissa * POWERS[self._most_places - places] * value
+                    if places != self.most_places:
+                        mantissa *= POWERS[self.most_places - places]
+                    term = mantissa * value
                     sums[2 * (first_row + row) + (1 if term < 0 else 0)] += term
         return sums
 
@@ -95,10 +97,10 @@ class PackedMatrix:
     def _coefficient(self, key: int, stored: int) -> tuple[int, int, int, int]:
         """The row in its band, the column, the mantissa and the places."""
         mantissa = stored if stored < _LONG else self._long[stored - _LONG]
-        return key // PLACES % _BAND, key // (PLACES * _BAND), mantissa, key % PLACES
+        return key // PLACES % BAND, key // (PLACES * BAND), mantissa, key % PLACES
 
     def _chunks(self, deadline: Deadline) -> Iterator[tuple[int, list[int]]]:
-        for number, band in enumerate(self._bands):
+        for number, band in enumerate(self.bands):
             for start in range(0, len(band), _CHUNK):
                 deadline.check()
-                yield number * _BAND, band[start : start + _CHUNK].tolist()
+                yield number * BAND, band[start : start + _CHUNK].tolist()

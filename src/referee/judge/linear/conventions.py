@@ -61,6 +61,8 @@ def _other_meanings(problem: Problem, answer: Answer) -> Iterator[tuple[Answer, 
     if answer.at_gap and answer.status is Status.OPTIMAL:
         habit = "stops at the gap that its user allows, which this file omits; --gap states it"
         yield answer._replace(status=Status.STOPPED), habit
+    if Corner.PULP_FILE in problem.corners and not answer.solver and answer.objective is not None:
+        yield answer._replace(objective=None), "leaves an objective's constant out of its files"
     if answer.doubt:
         yield Answer(Status.UNKNOWN, solver=answer.solver), answer.doubt
 
@@ -87,6 +89,8 @@ def excused(claims: list[Claim], theirs: list[Claim], reading: Reading) -> list[
 
 def _ambiguous(claim: Claim, reading: Reading) -> Claim:
     solver = _SOLVER_NAMES.get(reading.answer.solver, reading.answer.solver)
+    if not solver:
+        solver = "PuLP" if Corner.PULP_FILE in reading.problem.corners else "the solver"
     return Claim(
         claim.claim,
         Reason.AMBIGUOUS_CONVENTION,

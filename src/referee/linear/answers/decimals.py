@@ -6,7 +6,8 @@ from typing import Final
 
 from referee.linear.answer import Printed
 from referee.linear.answers.sheet import Sheet
-from referee.linear.numbers import quoted
+from referee.linear.numbers import quoted, short_decimal
+from referee.linear.packed import POWERS
 
 _GROUPED_BY: Final = {
     mark: re.compile(rf"[-+\u2212]?[1-9]\d{{0,2}}(?:\{mark}\d{{3}})++(?:\{point}\d*)?")
@@ -62,6 +63,8 @@ def _marks(entries: Iterable[Entry]) -> tuple[dict[str, Entry], dict[str, Entry]
     doubtful: dict[str, Entry] = {}
     for entry in entries:
         text = entry.value
+        if "." in shown and short_decimal(text)[1] >= 0:
+            continue
         last = max(text.rfind("."), text.rfind(","))
         if last < 0:
             continue
@@ -79,6 +82,9 @@ def _marks(entries: Iterable[Entry]) -> tuple[dict[str, Entry], dict[str, Entry]
 
 def typed_number(sheet: Sheet, text: str, point: str, digits: int = DIGITS) -> Printed:
     """A whole number is exact. Any other is taken to be rounded, to `digits` or more."""
+    mantissa, places = short_decimal(text)
+    if places == 0 or (places > 0 and point == "."):
+        return sheet.decimal(mantissa, -places, digits if mantissa % POWERS[places] else None)
     plain = text
     if " " in text or "'" in text or not text.isascii():
         plain = _SPACED.sub("", text).replace("\u2212", "-")

@@ -1,6 +1,7 @@
 """Answers in JSON: Gurobi's, DOcplex's, Pyomo's results, and a plain mapping of names to values."""
 
 import json
+import re
 from typing import Final
 
 from referee.linear.answer import Answer, Status
@@ -33,6 +34,7 @@ _PYOMO_LIMITS: Final = (
     *("maxTimeLimit", "maxIterations", "maxEvaluations", "minFunctionValue", "other"),
     *("userInterrupt", "resourceInterrupt"),
 )
+_PLAIN_NAME: Final = re.compile(r"\w+(?:\[[\w ,-]+\]|\(\w+\))?", re.ASCII)
 _POINT_KEYS: Final = ("values", "variables", "solution", "point", "x")
 
 
@@ -170,10 +172,12 @@ class _Reader:
                 f"{len(absent):,} variables, such as {quoted(absent[0])}, are not in the problem "
                 "and are not checked: Pyomo does not write those that are fixed"
             )
-            sheet.doubt = f"may have given another name to {quoted(absent[0])}"
             variables = {name: variables[name] for name in variables.keys() - absent}
         for name in variables:
             sheet.put(sheet.column(name), self._text(self._object(variables, name), "Value"))
+        # It writes other characters by rules of its own, so such a name may be that of a column.
+        if foreign := [name for name in absent if not _PLAIN_NAME.fullmatch(name)]:
+            sheet.doubt = f"may have written {quoted(foreign[0])} under another name"
         if parts.get("Constraint"):
             sheet.warn("the duals are not checked, since their signs depend on Pyomo's solver")
 
@@ -182,7 +186,7 @@ class _Reader:
         keys = [key for key in _POINT_KEYS if isinstance(document.get(key), dict)]
         values = self._object(document, keys[0]) if keys else document
         stated = {key for key in document if keys or sheet.find_column(key) is None}
-        if "status" in stated:
+        if "status" in stated and document["status"] is not None:
             status = self._text(document, "status")
             sheet.set_status(status, status_of(status))
         if "objective" in stated and document["objective"] is not None:

@@ -6,8 +6,9 @@ from typing import Final
 from referee.linear.answer import Printed
 from referee.linear.problem import ONE, ZERO, Problem, Row
 
-# Gurobi, OR-Tools and Pyomo put the objective's constant on a column that is fixed at 1.
-_CONSTANT: Final = re.compile(r"Constant[0-9]*|ONE_VAR_CONSTANT")
+# Gurobi and OR-Tools put the objective's constant on a column that its bounds fix at 1, and
+# Pyomo on one that a row may fix.
+_CONSTANT: Final = re.compile(r"Constant[0-9]*")
 
 
 def fill_implied(problem: Problem, values: list[Printed | None]) -> list[str]:
@@ -16,7 +17,8 @@ def fill_implied(problem: Problem, values: list[Printed | None]) -> list[str]:
     missing = {columns[j].name: j for j, value in enumerate(values) if value is None}
     filled = []
     for name, j in missing.items():
-        if _CONSTANT.fullmatch(name) and columns[j].lower == ONE and columns[j].upper == ONE:
+        is_fixed = columns[j].lower == ONE and columns[j].upper == ONE
+        if name == "ONE_VAR_CONSTANT" or (is_fixed and _CONSTANT.fullmatch(name)):
             values[j] = Printed(ONE)
             filled.append(name)
     # CPLEX and Gurobi write a ranged row c as an equation with an extra column, Rgc.

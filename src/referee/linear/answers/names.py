@@ -4,14 +4,16 @@ import re
 from typing import Final
 from unicodedata import normalize
 
-from referee.linear.numbers import quoted
+from referee.linear.numbers import looks_numeric, quoted
 
 _UNDECODED: Final = re.compile(r"[\udc80-\udcff]")
 # If one name does not suit the LP format, CPLEX appends its index to every name.
 _INDEX: Final = re.compile(r"#[0-9]{1,12}$")
 _PUNCTUATION: Final = re.compile(r"[\[\]() ,'/+-]")
+# What the LP format does not allow in a name, for which Gurobi and OR-Tools write "_".
+_UNFIT: Final = re.compile(r"[ +*/<>=:\\-]|^(?=[0-9.$])")
 _GUROBI_DEFAULT: Final = re.compile(r"[BCISN][0-9]+\([0-9]+\)")
-_NUMBERED: Final = re.compile(r"(?:x|[CXV]|col|var)_?[0-9]+|var\([0-9]+\)")
+_NUMBERED: Final = re.compile(r"(?:x|[CXV]|col|var)_?[0-9]+|var\([0-9]+\)|ONE_VAR_CONSTANT")
 
 
 class Names:
@@ -35,7 +37,7 @@ class Names:
         if index is None:
             name = normalize("NFC", name)
             index = self._places.get(name)
-        return self._by_outline(name) if index is None else index
+        return self._as_written(name) if index is None else index
 
     def _index(self) -> None:
         self._places = {name: index for index, name in enumerate(self.names)}
@@ -50,12 +52,13 @@ class Names:
                 self._indexed[suffix[0][1:]] = index
         self._places = _unique(spellings) | self._places
 
-    def _by_outline(self, name: str) -> int | None:
-        if not name.endswith(("]", ")")):
-            return None
-        if self._outlines is None:
-            self._outlines = _unique([(_outline(own), k) for k, own in enumerate(self.names)])
-        index = self._outlines.get(_outline(name))
+    def _as_written(self, name: str) -> int | None:
+        """The name that a writer of problems may have made of this one."""
+        index = None if looks_numeric(name) else self._places.get(_UNFIT.sub("_", name))
+        if index is None and name.endswith(("]", ")")):
+            if self._outlines is None:
+                self._outlines = _unique([(_outline(own), k) for k, own in enumerate(self.names)])
+            index = self._outlines.get(_outline(name))
         if index is not None and self.respelled is None:
             self.respelled = name, self.names[index]
         return index
@@ -83,7 +86,7 @@ class Names:
             return (
                 f"its names, such as {quoted(self.names[0])}, may be those of a writer; export "
                 "it with yours (Pyomo: symbolic_solver_labels, linopy: explicit_coordinate_names, "
-                "PuLP: rename=False, OR-Tools: obfuscate=False)"
+                "PuLP: rename=False, OR-Tools: obfuscate=False, SCIP: no spaces in names)"
             )
         return "is this the answer to another problem?"
 

@@ -34,8 +34,7 @@ class _Reader:
         self._last_found = -1
 
     def is_name(self, cell: str) -> bool:
-        """CBC's CSV puts ** before the name of a value that is out of its bounds."""
-        index = self.sheet.columns.find(cell.removeprefix("** "), self._last_found + 1)
+        index = self.sheet.columns.find(_unmarked(cell), self._last_found + 1)
         if index is not None:
             self._last_found = index
         return index is not None
@@ -56,7 +55,7 @@ class _Reader:
         for entry in entries:
             sheet.line = entry.line
             printed = typed_number(sheet, entry.value, point)
-            sheet.put_printed(sheet.column(entry.name.removeprefix("** ")), printed)
+            sheet.put_printed(sheet.column(_unmarked(entry.name)), printed)
         for entry in objective:
             sheet.line = entry.line
             sheet.objective = typed_number(sheet, entry.value, point, digits)
@@ -109,6 +108,8 @@ class _Reader:
         if start == len(table) and not any(record.has_number() for record in table):
             if table and sheet.status is None:
                 sheet.line = table[0].line
+                if is_header(table[-1], self.is_name):
+                    raise sheet.error("the table has a header, but no values")
                 raise sheet.error(
                     "this is neither a known solver's output nor a list of names and values"
                 )
@@ -137,14 +138,17 @@ class _Reader:
 
     def _titles(self, above: list[Record], first: Record) -> list[str]:
         """The header's cells. The other lines `above` the table are titles, and are not read."""
-        header = None
+        headers = []
         for record in reversed(above):
             if self._heads(record, first):
-                header = record
-                break
-            if record.has_number():
+                headers.append(record)
+            elif record.has_number():
+                if headers:
+                    break
                 self.sheet.line = record.line
                 raise self.sheet.unknown("column", record.cells[0], self.sheet.columns)
+        # A row of units may stand below the real header.
+        header = max(headers, key=lambda each: is_header(each, self.is_name), default=None)
         self.unread += [record for record in above if record is not header]
         return [] if header is None else header.cells
 
@@ -189,6 +193,11 @@ class _Reader:
                 self.unread.append(record)
                 return [], DIGITS
         return [Entry(record.line, label, number)], DIGITS if best == 2 else 1
+
+
+def _unmarked(name: str) -> str:
+    """CBC's CSV puts ** before the name of a value that is out of its bounds."""
+    return name[3:] if name.startswith("** ") else name
 
 
 def _numbers(table: list[Record]) -> Iterator[Entry]:

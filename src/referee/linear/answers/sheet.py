@@ -120,7 +120,9 @@ class Sheet:
             if value is None:
                 raise self.malformed(why_no_number(text, max_exponent))
             return Printed(value)
-        mantissa, exponent = parts
+        return self.decimal(parts[0], parts[1], digits)
+
+    def decimal(self, mantissa: int, exponent: int, digits: int | None) -> Printed:
         value = scaled(mantissa, exponent)
         if digits is None or mantissa == 0:
             return Printed(value)

@@ -56,7 +56,7 @@ def find_layout(
     width = max(len(titles), max(len(record.cells) for record in records))
     titles = titles + [""] * (width - len(titles))
     sample = records[:_SAMPLE]
-    used = sorted({k for record in records for k, cell in enumerate(record.cells) if cell})
+    used = [k for k in range(width) if any(record.cell(k) for record in records)]
     name = max(
         used,
         key=lambda k: (

@@ -5,7 +5,7 @@ from typing import Final
 from gmpy2 import mpq
 
 from referee.linear.conventions import UNREMARKED, Corner
-from referee.linear.numbers import parse_number, quoted, scaled, why_no_number
+from referee.linear.numbers import parse_number, quoted, scaled, short_decimal, why_no_number
 from referee.linear.positions import Part, Positions
 from referee.linear.problem import ZERO, Column, Problem, Products, Row, Sos
 from referee.source import Source
@@ -36,6 +36,7 @@ class Builder:
         self.problem = Problem()
         self.places: dict[str, int] = {}
         self.line = 0
+        self._last_known = -1
         self._numbers: dict[str, mpq] = {}
 
     def error(self, cause: str) -> InputError:
@@ -79,8 +80,9 @@ class Builder:
         if is_infinity(text):
             return float("-inf" if text.startswith("-") else "inf")
         value = self.number(text)
-        size = abs(value)
-        if size < INFINITY or self.meet(Corner.HUGE_LIMIT if size < _VAST else Corner.VAST_LIMIT):
+        if short_decimal(text)[1] >= 0 or abs(value) < INFINITY:
+            return value
+        if self.meet(Corner.HUGE_LIMIT if abs(value) < _VAST else Corner.VAST_LIMIT):
             return value
         return float("-inf" if value < 0 else "inf")
 
@@ -107,9 +109,13 @@ class Builder:
         return index
 
     def known_column(self, name: str) -> int:
-        index = self.places.get(name)
+        """Bounds mostly come in the order of the columns, which saves a search of the names."""
+        columns, following = self.problem.columns, self._last_known + 1
+        is_next = following < len(columns) and columns[following].name == name
+        index = following if is_next else self.places.get(name)
         if index is None:
             raise self.error(f"there is no column {quoted(name)}")
+        self._last_known = index
         return index
 
     def drops(self, coefficient: mpq) -> bool:

@@ -6,6 +6,7 @@ from typing import Final
 
 from gmpy2 import mpq
 
+from referee.linear.conventions import Corner
 from referee.linear.formats.builder import Builder, is_infinity
 from referee.linear.formats.headings import LP_HEADING
 from referee.linear.numbers import quoted
@@ -39,6 +40,7 @@ _TOKEN: Final = re.compile(
 )
 _LABEL: Final = re.compile(rf"(?:[^:\[<>=]|{_SUBSCRIPT})++(?=:)")
 _CONTINUES_A_STATEMENT: Final = re.compile(r"\s*+(?:[<>=]|:\s*+\S|free\s*+$)", re.IGNORECASE)
+_PULP_TITLE: Final = re.compile(r"\\\* \S++ \*\\")
 _LISTS: Final = ("general", "gen", "binary", "bin", "semi")
 # Word processors put these in place of -, <= and >=, and they would pass for parts of a name.
 _TYPESET: Final = re.compile(r"(?<!\w)[\u2013\u2014]|[\u2212\u2264\u2265]")
@@ -56,6 +58,7 @@ class Tokens:
         self._line = 0
         self._ahead: list[Token] = []
         self._place = 0
+        self._taken = Token(Kind.END, "", 0)
         self._last_heading = ""
 
     def peek(self, distance: int = 0) -> Token:
@@ -64,7 +67,7 @@ class Tokens:
         return self._ahead[self._place + distance]
 
     def take(self) -> Token:
-        token = self.peek()
+        token = self._taken = self.peek()
         self._place += 1
         self.builder.line = token.line
         if self._place % 4096 == 0:
@@ -79,11 +82,13 @@ class Tokens:
         return found
 
     def expect(self, kind: Kind, symbol: str = "") -> str:
-        token = self.take()
+        before, token = self._taken, self.take()
         if token.kind is Kind.END:
             raise self.builder.error("the file ends without End: it is truncated")
         if token.kind is not kind or (symbol and token.text != symbol):
             found = token.kind.value if token.kind is Kind.HEADING else quoted(token.text)
+            if token.kind is before.kind is Kind.NAME and token.line == before.line:
+                found += f" after {quoted(before.text)}: a sign is missing, or a name has a space"
             raise self.builder.error(f"expected {symbol or kind.value}, but found {found}")
         return token.text
 
@@ -119,6 +124,8 @@ class Tokens:
             self._ahead.append(Token(Kind.END, "", self._line))
             return
         self._line += 1
+        if self._line == 1 and _PULP_TITLE.fullmatch(line):
+            self.builder.meet(Corner.PULP_FILE)
         for word in self._after_heading(self._without_comments(line)).split():
             self._split(word)
 

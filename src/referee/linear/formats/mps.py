@@ -70,6 +70,7 @@ class _Reader:
         self.general: General | None = None
         self.section = ""
         self.in_free_columns = False
+        self.in_free_bounds = False
         self.sense_given = False
         self.sense_comment = 0
         self.first_sets: dict[str, str] = {}
@@ -92,6 +93,8 @@ class _Reader:
         indented = line[0].isspace()
         if self.in_free_columns and indented and len(fields) > 2:
             self.matrix.entries(fields)
+        elif self.in_free_bounds and indented and len(fields) > 2:
+            self.bounds.card(fields)
         elif line.startswith("*"):
             self._comment(line)
         elif self._is_heading(fields, indented):
@@ -127,8 +130,10 @@ class _Reader:
         return len(fields) < 3 or word not in ("RHS", "RANGES")
 
     def _comment(self, line: str) -> None:
-        if line.upper().startswith("*SENSE:MAX") and not self.section:
-            self.sense_comment = self.builder.line
+        if line.upper().startswith("*SENSE:") and not self.section:
+            self.builder.meet(Corner.PULP_FILE)
+            if line.upper().startswith("*SENSE:MAX"):
+                self.sense_comment = self.builder.line
         elif line.startswith("* ENCODING=") and not self.section:
             self.builder.meet(Corner.CPLEX_MPS)
 
@@ -151,8 +156,11 @@ class _Reader:
             self.matrix.close_rows()
         elif self.matrix.closed and (word in ROW_SECTIONS or word == "OBJNAME"):
             raise builder.error(f"{word} must come before COLUMNS")
+        if word == "NAME" and self.section == "OBJSENSE":
+            builder.meet(Corner.PULP_FILE)
         self.section = "OBJSENSE" if word == "OBJSENS" else word
         self.in_free_columns = word == "COLUMNS" and self.fields is _Fields.FREE
+        self.in_free_bounds = word == "BOUNDS" and self.fields is _Fields.FREE
         if word == "NAME":
             builder.problem.name = rest
         elif word in QUADRATIC_SECTIONS:

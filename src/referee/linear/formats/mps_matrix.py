@@ -34,11 +34,11 @@ class Matrix:
         self._free_rows: dict[str, int] = {}
         self._objectives: dict[str, Objective] = {}
         """The N rows that have a priority and a weight."""
-        self._column = -1
+        self.column = -1
         self._marker_line = 0
         self._in_integers = False
         # None once the file has shown something that the packed form cannot hold.
-        self._packed: PackedMatrix | None = PackedMatrix()
+        self.packed: PackedMatrix | None = PackedMatrix()
 
     def name_objective(self, fields: list[str]) -> None:
         self._named_objective = " ".join(fields)
@@ -62,8 +62,8 @@ class Matrix:
         if kind == "N":
             self._free_rows[name] = len(builder.problem.rows)
         else:
-            assert self._packed is not None
-            row.packed, row.place = self._packed, self._packed.add_row()
+            assert self.packed is not None
+            row.packed, row.place = self.packed, self.packed.add_row()
             builder.problem.rows.append(row)
             builder.mark(Part.ROW, row.place)
         self.rows[name] = Declared(kind, row, -1 if kind == "N" else row.place)
@@ -148,15 +148,15 @@ class Matrix:
         builder = self.builder
         count = len(builder.places)
         self.column_name = name
-        self._column = builder.declare_column(name)
-        if self._column < count:
+        self.column = builder.declare_column(name)
+        if self.column < count:
             builder.meet(Corner.SPLIT_COLUMN)
-            self._packed = None
+            self.packed = None
         if self._in_integers:
-            builder.problem.columns[self._column].integer = True
-            self.marked.append(self._column)
-            builder.mark_lines(Part.INTEGER, self._column, self._marker_line, self._marker_line)
-            builder.mark(Part.INTEGER, self._column)
+            builder.problem.columns[self.column].integer = True
+            self.marked.append(self.column)
+            builder.mark_lines(Part.INTEGER, self.column, self._marker_line, self._marker_line)
+            builder.mark(Part.INTEGER, self.column)
 
     def _entry(self, declared: Declared, text: str) -> None:
         if self.builder.positions is not None:
@@ -164,15 +164,15 @@ class Matrix:
         if declared.place < 0:
             self._add_cost(declared.row.name, self.builder.number(text))
             return
-        if self._packed is not None and declared.last_column < self._column:
-            declared.last_column = self._column
+        if self.packed is not None and declared.last_column < self.column:
+            declared.last_column = self.column
             mantissa, places = short_decimal(text)
             if places < 0:
                 mantissa, places = self._long_decimal(text)
             if places >= 0 and not self._drops(mantissa, places):
-                self._packed.append(declared.place, self._column, mantissa, places)
+                self.packed.append(declared.place, self.column, mantissa, places)
                 return
-        self._packed = None
+        self.packed = None
         self._add_term(declared.row, self.builder.number(text))
 
     def _long_decimal(self, text: str) -> tuple[int, int]:
@@ -191,10 +191,10 @@ class Matrix:
     def _add_cost(self, row: str, value: mpq) -> None:
         if row in self._objectives:
             terms = self._objectives[row].terms
-            terms[self._column] = terms.get(self._column, ZERO) + value
+            terms[self.column] = terms.get(self.column, ZERO) + value
         if row != self.objective:
             return
-        column = self.builder.problem.columns[self._column]
+        column = self.builder.problem.columns[self.column]
         if not column.cost:
             column.cost = value
         elif not self.builder.meet(Corner.REPEATED_COEFFICIENT):
@@ -202,7 +202,7 @@ class Matrix:
 
     def _add_term(self, row: Row, value: mpq) -> None:
         terms = row.terms
-        if self._column in terms and self.builder.meet(Corner.REPEATED_COEFFICIENT):
+        if self.column in terms and self.builder.meet(Corner.REPEATED_COEFFICIENT):
             return
         if not self.builder.drops(value):
-            terms[self._column] = terms.get(self._column, ZERO) + value
+            terms[self.column] = terms.get(self.column, ZERO) + value
