@@ -78,7 +78,7 @@ def _lp_terms(terms: Terms, names: list[str]) -> list[str]:
 
 def _lp_products(products: Products, names: list[str], factor: int) -> list[str]:
     words = [
-        f"{_signed(value * factor)} {names[i]} " + ("^ 2" if i == j else f"* {names[j]}")
+        f"{_signed(value * factor)} {names[i]}" + ("^2" if i == j else f" * {names[j]}")
         for (i, j), value in products.items()
     ]
     return ["+ [", *words, "]"]
