@@ -17,7 +17,6 @@ COMPILED = {
         "smt/evaluation/domains.py",
         "smt/evaluation/equality.py",
         "smt/evaluation/evaluator.py",
-        "smt/syntax/foreign.py",
         "smt/syntax/lexer.py",
         "smt/evaluation/model.py",
         "smt/syntax/names.py",

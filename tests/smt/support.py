@@ -26,7 +26,8 @@ def result(script, model="", **options):
 
 def truth(formula, script="", model=""):
     """True or False for a formula that is decided both as it is and negated; else the reason."""
-    results = [result(f"{script}(assert {f})", model) for f in (formula, f"(not {formula})")]
+    formulas = (formula, f"(not {formula})")
+    results = [result(f"{script}(assert {each})", model, prove=False) for each in formulas]
     if set(results) == {"verified", "invalid-model"}:
         return results[0] == "verified"
     assert results[0] == results[1]

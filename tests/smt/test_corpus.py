@@ -9,6 +9,7 @@ ROWS = corpus_rows("smt/models.csv")
 REASONS = {
     "valid": {None},
     "invalid": {"invalid-model", "ill-formed-model"},
+    "rounded": {"printed-precision"},
     "partial": {"partial-model"},
 }
 
@@ -18,10 +19,11 @@ REASONS = {
 def test_models(logic):
     for row in ROWS:
         if row["logic"] == logic:
-            verdict = referee.check(
-                CORPUS / "smt" / row["problem"], CORPUS / "smt" / row["response"]
-            )
-            assert verdict.reason in REASONS[row["expected"]], row["response"]
+            paths = [CORPUS / "smt" / row[column] for column in ("problem", "response")]
+            # A search would choose the results that a partial model leaves open.
+            verdict = referee.check(*paths, prove=row["expected"] != "partial")
+            expected = "rounded" if "rounded decimal" in row["basis"] else row["expected"]
+            assert verdict.reason in REASONS[expected], row["response"]
 
 
 @needs_corpus

@@ -131,8 +131,8 @@ def test_a_rounded_irrational_is_pointed_out():
     verdict = verdict_of(
         "(declare-const x Real)(assert (= (* x x) 2))(check-sat)", "sat (= x 1.414214)"
     )
-    assert verdict.reason == "invalid-model"
-    assert "1.414214 may be a rounded irrational" in str(verdict)
+    assert verdict.reason == "printed-precision"
+    assert "1.414214 is a rounded irrational" in str(verdict)
 
 
 @pytest.mark.parametrize(
@@ -154,7 +154,7 @@ def test_string_escapes_of_old_solvers(model, reason):
     ("assertion", "wrapper", "reason"),
     [
         ("(= (str.len s) 4)", "model", "invalid-model"),
-        ("(= (str.len s) 4)", "", "invalid-model"),
+        ("(= (str.len s) 4)", "", None),
         ('(= s "\\x00")', "", None),
         ('(= s "\\x00")', "model", "ambiguous-convention"),
         ('(distinct s "\\x00")', "", "ambiguous-convention"),

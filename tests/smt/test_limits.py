@@ -137,3 +137,48 @@ def test_ctrl_c_stops_an_evaluation(tmp_path):
         child.send_signal(signal.SIGINT)
         assert child.wait(60) == 130
         assert "Traceback" not in child.stderr.read()
+
+
+WIDE = 1 << 17
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        (f"(= (bvmul ones ones ones) (bvudiv ones (_ bv1 {WIDE})))", "verified"),
+        (f"(= (bvsdiv ones ones) (bvurem ones (_ bv2 {WIDE})))", "verified"),
+        ("(= (bvsmod ones (bvnot ones)) (bvsrem ones (bvnot ones)))", "verified"),
+        ("(let ((n (ubv_to_int ones))) (= (div (- (* n n) 1) (- n)) (- 1 n)))", "verified"),
+        ("(let ((n (ubv_to_int ones))) (= (mod (- 1) (- n)) (- n 1)))", "verified"),
+        ("(let ((n (ubv_to_int ones))) (= (+ (/ 1 n) (/ (- n 1) n)) 1))", "verified"),
+        ("(let ((n (ubv_to_int ones))) (= (* (/ n 7) (/ 2 n)) (/ 2 7)))", "verified"),
+        ("(let ((n (ubv_to_int ones))) (= (to_int (/ (- 1) n)) (- 1)))", "verified"),
+        ("(let ((n (ubv_to_int ones))) (< (/ 1 n) (/ 1 (+ n 1))))", "invalid-model"),
+    ],
+    ids=range(9),
+)
+def test_long_numbers_keep_their_meaning(formula, expected):
+    assert result(f"(assert (let ((ones (bvnot (_ bv0 {WIDE})))) {formula}))") == expected
+
+
+@pytest.mark.parametrize(
+    ("start", "step"),
+    [
+        (f"(_ bv1 {WIDE})", "(bvneg a)"),
+        (f"(^ 2 {WIDE})", "(- a)"),
+        (f'(str.power "ab" {WIDE // 3})', "(str.substr a 0 999999)"),
+    ],
+)
+def test_large_values_count_against_the_size_limit_together(start, step):
+    chain = f"(let ((a {step})) " * 200 + "(= a a)" + ")" * 200
+    script = f"(assert (let ((a {start})) {chain}))"
+    assert result(script) == "verified"
+    assert result(script, limits=Limits(max_size=2_000_000)) == "memory-limit"
+
+
+def test_roots_that_lie_close_together_are_told_apart_or_refused():
+    def root(degree, place):
+        return f"(root-obj (- (^ x {degree}) (* 2 (^ (- (* {10**6} x) 1) 2))) {place})"
+
+    assert result(f"(assert (< {root(16, 2)} 0.000001 {root(16, 3)}))") == "verified"
+    assert result(f"(assert (< 0 {root(500, 2)}))") == "unsupported"

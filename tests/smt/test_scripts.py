@@ -74,7 +74,7 @@ def test_a_printed_query_means_the_same(formula, script):
         (X + "(assert (> (sin 1.0) 0.0))", "unsupported"),
         (X + "(assert (> (sin 1.0) 0.0))(assert (= x 2))", "invalid-model"),
         (X + "(declare-const s (Seq Int))(assert (= x 1))", "verified"),
-        (X + "(declare-heap (Int Int))", "unsupported"),
+        (X + "(declare-heap (Int Int))", "verified"),
     ],
 )
 def test_scopes_and_extensions(script, expected):

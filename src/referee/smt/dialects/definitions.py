@@ -10,7 +10,7 @@ from referee.smt.evaluation.values import Element
 from referee.smt.syntax.declarations import function_header
 from referee.smt.syntax.errors import IllFormed, Malformed, UnknownFunction, Unsupported
 from referee.smt.syntax.lexer import Tokens, brief, name_of
-from referee.smt.syntax.sorts import UNINTERPRETED, Sort, array
+from referee.smt.syntax.sorts import BOOL, INT, REAL, UNINTERPRETED, Sort, array
 from referee.smt.syntax.terms import Function, Op, Opaque, Term, abstraction, coerce
 
 # The problem's own declarations again, and z3's bound on a universe whose members it has named.
@@ -49,7 +49,8 @@ class ModelReader:
         self._definitions: list[_Definition] = []
         self._defined: set[Function] = set()
         self._misfits: dict[Function, tuple[int, str]] = {}
-        self._yices_entries: dict[str, int] = {}
+        self._equations: dict[str, int] = {}
+        self._tables: dict[str, int] = {}
         self._universe: Sort | None = None
 
     def read(self, entries: list[int]) -> None:
@@ -79,7 +80,7 @@ class ModelReader:
         name = name_of(tokens.peek())
         declared = self._declared(name)
         symbol = declared[0] if declared else None
-        if keyword in ("=", "function") and self._is_repeated(keyword + name):
+        if keyword in ("=", "function") and self._is_repeated(keyword, name):
             return
         try:
             definition = self._header(keyword, symbol)
@@ -131,11 +132,11 @@ class ModelReader:
             self._add(definition, self._declared(function.name))
             tokens.expression()
 
-    def _is_repeated(self, key: str) -> bool:
+    def _is_repeated(self, keyword: str, name: str) -> bool:
         """Yices has no brackets around a model, so one that is printed twice runs together."""
         tokens = self.reader.tokens
         here = tokens.position()
-        first = self._yices_entries.setdefault(key, here)
+        first = (self._equations if keyword == "=" else self._tables).setdefault(name, here)
         if first == here:
             return False
         text = tokens.rest_of_list()
@@ -179,13 +180,17 @@ class ModelReader:
         return _Definition(function, _PYTHON, self.reader.tokens.position())
 
     def _declared(self, name: str) -> list[Function]:
-        ops = self.reader.problem.ranked(name)
-        return [op for op in ops if isinstance(op, Function) and op.body is None]
+        problem = self.reader.problem
+        meaning = problem.symbols.get(name)
+        if isinstance(meaning, Term):
+            op = meaning.op
+            return [op] if isinstance(op, Function) and op.body is None and op.name == name else []
+        return [op for op in problem.ranked(name) if isinstance(op, Function) and op.body is None]
 
     def _add(self, definition: _Definition, declared: list[Function]) -> None:
         reader, function = self.reader, definition.function
         name = function.name
-        if definition.form == _TABLE and "=" + name in self._yices_entries:
+        if definition.form == _TABLE and name in self._equations:
             # The symbol of this name has its own entry, so this is a table that Yices named.
             self._add_helper(definition)
             return
@@ -194,7 +199,8 @@ class ModelReader:
             if symbol in self._defined:
                 raise IllFormed(f"{name} is defined twice")
             self._defined.add(symbol)
-            self._definitions.append(definition)
+            if function.domain or definition.form == _GROUPED or not self._read_value(definition):
+                self._definitions.append(definition)
         elif declared and not declared[0].overloaded:
             symbol = declared[0]
             problem = f"{name} is declared as {_rank(symbol)} but defined as {_rank(function)}"
@@ -227,6 +233,27 @@ class ModelReader:
         known.append(function)
         if self.reader.is_free(function.name):
             self.reader.scope.symbols[function.name] = function
+        return True
+
+    def _read_value(self, definition: _Definition) -> bool:
+        """Read a number or a truth value at once, which saves splitting its text again."""
+        reader, function = self.reader, definition.function
+        sort, named = function.result, len(reader.abstract_values)
+        if not (sort is BOOL or sort is INT or sort is REAL or sort.width):
+            return False
+        reader.uses_functions = False
+        try:
+            body = self._body(definition)
+        except (IllFormed, Unsupported):
+            return False
+        if (
+            reader.uses_functions
+            or len(reader.abstract_values) > named
+            or definition.symbol is None
+        ):
+            return False
+        function.body = body
+        self.model.definitions[definition.symbol] = function
         return True
 
     def _read_body(self, definition: _Definition) -> None:

@@ -23,6 +23,12 @@ def is_solver_name(name: str) -> bool:
     return name.startswith(("@", "|@")) or "!val!" in name
 
 
+def _may_be_defined(meaning: SymbolMeaning) -> bool:
+    if isinstance(meaning, Overloaded):
+        return any(_may_be_defined(each) for each in meaning.meanings)
+    return isinstance(meaning, Term | Function)
+
+
 class ValueReader(Reader):
     """The problem's names hide the model's own, which live in a scope of their own.
 
@@ -44,7 +50,7 @@ class ValueReader(Reader):
         self._expected: Sort | None = None
         """The sort of the value that is being read."""
         self._parameters: list[Term] | None = None
-        self._abstract: dict[tuple[str, Sort], Term] = {}
+        self.abstract_values: dict[tuple[str, Sort], Term] = {}
         self._member_sorts: dict[str, list[Sort]] = {}
 
     def value(self, sort: Sort, role: str, parameters: list[Term] | None = None) -> Term:
@@ -67,12 +73,14 @@ class ValueReader(Reader):
         meaning = self.problem.symbols.get(name)
         if meaning is None:
             meaning = self.scope.symbols.get(name)
-        for each in meaning.meanings if isinstance(meaning, Overloaded) else [meaning]:
-            if isinstance(each, Term | Function):
-                self.uses_functions = True
+        if meaning is not None and _may_be_defined(meaning):
+            self.uses_functions = True
         return meaning
 
     def atom(self, token: str) -> Term:
+        known = None if self.bound else self.literals.get(token)
+        if known is not None:
+            return known
         if self._expected is None or token in self.bound:
             return super().atom(token)
         is_taken = token in self.problem.symbols
@@ -137,13 +145,13 @@ class ValueReader(Reader):
 
     def abstract_value(self, name: str, sort: Sort) -> Term:
         """A member of an uninterpreted sort or, in any other sort, an open value."""
-        term = self._abstract.get((name, sort))
+        term = self.abstract_values.get((name, sort))
         if term is None:
             if sort.symbol.kind == UNINTERPRETED:
                 term = literal(self.domains.element(name, sort), sort)
             else:
                 term = Term(Function(name, [], sort), [], sort)
-            self._abstract[name, sort] = term
+            self.abstract_values[name, sort] = term
         return term
 
     def is_free(self, name: str) -> bool:

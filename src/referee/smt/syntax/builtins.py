@@ -1,19 +1,22 @@
-"""Finds a theory's operator by name. Floating point and strings are loaded on first use."""
+"""Finds a theory's operator by name. Theories that many scripts lack are loaded on first use."""
 
+from importlib import import_module
 from typing import Final
 
 from referee.smt.syntax.terms import Op
-from referee.smt.theories import arithmetic, arrays, bitvectors, core, extensions
+from referee.smt.theories import arithmetic, arrays, core
 
-_LOADED: Final[dict[str, Op]] = {
-    **core.OPERATORS,
-    **arithmetic.OPERATORS,
-    **arrays.OPERATORS,
-    **bitvectors.OPERATORS,
-    **extensions.OPERATORS,
+_LOADED: Final[dict[str, Op]] = {**core.OPERATORS, **arithmetic.OPERATORS, **arrays.OPERATORS}
+# How the names of each theory's operators start.
+_PREFIXES: Final[dict[str, tuple[str, ...]]] = {
+    "bitvectors": (
+        *("bv", "concat", "repeat", "extract", "zero_", "sign_", "rotate_"),
+        *("ubv_", "sbv_", "int_to_", "int2", "nat2"),
+    ),
+    "floats": ("fp", "to_fp", "round", "RN", "RT", "NaN", "+oo", "-oo", "+zero", "-zero"),
+    "strings": ("str.", "re.", "int.to", "char"),
+    "extensions": ("implies", "if", "at-", "pb", "partial-", "linear-", "tree-", "piecewise-"),
 }
-_FLOAT_PREFIXES: Final = ("fp", "to_fp", "round", "RN", "RT", "NaN", "+oo", "-oo", "+zero", "-zero")
-_STRING_PREFIXES: Final = ("str.", "re.", "int.to", "char")
 
 # Operators and sorts of solvers' own theories: `unsupported`, where any other name is a mistake.
 _FOREIGN_PREFIXES: Final = (
@@ -39,14 +42,9 @@ def builtin(name: str) -> Op | None:
     op = _LOADED.get(name)
     if op is not None:
         return op
-    if name.startswith(_FLOAT_PREFIXES):
-        from referee.smt.theories.floats import OPERATORS as FLOAT_OPERATORS
-
-        _LOADED.update(FLOAT_OPERATORS)
-    elif name.startswith(_STRING_PREFIXES):
-        from referee.smt.theories.strings import OPERATORS as STRING_OPERATORS
-
-        _LOADED.update(STRING_OPERATORS)
+    for theory, prefixes in _PREFIXES.items():
+        if name.startswith(prefixes):
+            _LOADED.update(import_module(f"referee.smt.theories.{theory}").OPERATORS)
     return _LOADED.get(name)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Final
 
 from referee.smt.syntax.errors import IllFormed, Unsupported
-from referee.smt.syntax.foreign import skip_declaration
 from referee.smt.syntax.reader import Reader
 from referee.smt.syntax.scopes import Alias
 from referee.smt.syntax.sorts import PARAMETER, UNINTERPRETED, Sort, SortSymbol
@@ -18,6 +17,8 @@ def run(reader: Reader, command: str) -> None:
     try:
         COMMANDS[command](reader)
     except Unsupported as unsupported:
+        from referee.smt.syntax.foreign import skip_declaration
+
         reader.tokens.seek(start)
         skip_declaration(reader, command, str(unsupported))
     if reader.parameters:

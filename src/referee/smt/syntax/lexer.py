@@ -32,6 +32,8 @@ _UNIVERSE_COMMENTS: Final = ("; cardinality of ", "; rep: ")
 
 def symbol_for(name: str) -> str:
     """The token of the symbol whose characters are `name`."""
+    if name.isidentifier() and name.isascii() and name not in _RESERVED:
+        return name
     simple = name and not name.strip(_SYMBOL_CHARACTERS) and name not in _RESERVED
     # Solvers read -1 as a number, although the standard makes it a symbol.
     return name if simple and not name.removeprefix("-")[:1].isdigit() else f"|{name}|"

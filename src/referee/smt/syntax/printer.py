@@ -11,11 +11,12 @@ from referee.smt.syntax.numbers import integer_text
 from referee.smt.syntax.scopes import Declaration, Query, Scope
 from referee.smt.syntax.sorts import BOOL, INT, PARAMETER, REAL, STRING, Sort, SortSymbol, has_hole
 from referee.smt.syntax.terms import LITERAL, Binder, Function, Op, Opaque, Ranked, Term, subterms
-from referee.smt.theories.arrays import CONST
+from referee.smt.theories.arrays import CONST, STORE
 from referee.smt.theories.datatypes import Constructor, Datatype, field_sorts
 from referee.verdict import Reason, Undecided
 
 _UNLIMITED = 1 << 62
+_MOST_VALUE_PARTS = 1000
 
 
 def _render(root: Any, expand: Callable[[Any], list[Any]], width: int) -> str:
@@ -122,6 +123,16 @@ def sketch(term: Term, width: int = 100) -> str:
     return _render(term, _pieces, width)
 
 
+def _is_short_value(root: Term) -> bool:
+    parts = [root]
+    for term in parts:
+        is_value = term.op in (LITERAL, CONST, STORE) or isinstance(term.op, Constructor)
+        if not is_value or len(parts) > _MOST_VALUE_PARTS:
+            return False
+        parts += term.args
+    return True
+
+
 class _Region:
     """A term whose shared parts get a `let` each, or a step that ends the scope of those."""
 
@@ -168,6 +179,9 @@ class Printer:
         op = term.op
         if isinstance(op, Opaque):
             raise Undecided(f"{op.name} is not supported", Reason.UNSUPPORTED)
+        if op is CONST and _is_short_value(term):
+            # cvc5 takes no name for the element of a constant array.
+            return [sketch(term, _UNLIMITED)]
         if not isinstance(op, Binder):
             return _pieces(term)
         body: list[Any] = [_Region(term.args[0], [])]

@@ -6,6 +6,7 @@ from referee.limits import Limits
 from referee.smt.syntax.errors import IllFormed, Malformed, TooFewArguments, Unsupported
 from referee.smt.syntax.lexer import Tokens, brief, is_symbol, name_of
 from referee.smt.syntax.names import ALGEBRAIC, Names
+from referee.smt.syntax.operators import count
 from referee.smt.syntax.scopes import Scope
 from referee.smt.syntax.sorts import ARRAY, BOOL
 from referee.smt.syntax.terms import (
@@ -19,12 +20,14 @@ from referee.smt.syntax.terms import (
     quantifier,
     variable,
 )
-from referee.smt.theories.core import ITE
+from referee.smt.theories.core import ITE, NOT
 from referee.smt.theories.datatypes import Constructor, constructors_of, tester_of
 
 
 class _Form:
     """A list that is being read. It gets each of its subterms, then its closing parenthesis."""
+
+    outer: "_Form | None" = None
 
     def add(self, term: Term) -> None:
         raise NotImplementedError
@@ -40,6 +43,7 @@ class Reader(Names):
         self._last_named: Term | None = None
         self.last_annotated: _Annotation | None = None
         self.in_pattern = False
+        self.negations: dict[Term, Term] = {}
 
     def term(self, variables: list[Term] | None = None) -> Term:
         """Read a whole term, in which `variables` are bound."""
@@ -57,52 +61,58 @@ class Reader(Names):
 
     def inner_term(self) -> Term:
         tokens = self.tokens
-        forms: list[_Form] = []
+        form: _Form | None = None
         while True:
             token = tokens.take()
             if token == "(":
-                opened = self._open(tokens.take())
-                if isinstance(opened, _Form):
-                    forms.append(opened)
+                head = tokens.take()
+                if head == "_" or head == "as" or self._is_number(head):
+                    term = self._constant(head)
+                else:
+                    inner = self._open(head)
+                    inner.outer = form
+                    form = inner
                     continue
-                term = opened
             elif token != ")":
                 term = self.atom(token)
-            elif forms:
-                term = forms.pop().close()
-                if term.sort.indices:
+            elif form is not None:
+                term = form.close()
+                form = form.outer
+                if term.sort.bits > self.max_bit_width:
                     self.admit(term.sort)
             else:
                 raise Malformed("expected a term but found )")
-            if not forms:
+            if form is None:
                 return term
-            forms[-1].add(term)
+            form.add(term)
 
-    def _open(self, head: str) -> _Form | Term:
+    def _is_number(self, head: str) -> bool:
+        if len(head) < _SHORTEST_ALGEBRAIC or head not in ALGEBRAIC:
+            return False
+        meaning = self.bound.get(head) or self.lookup(head)
+        return meaning is None or (isinstance(meaning, Term) and meaning.sort.symbol is not ARRAY)
+
+    def _constant(self, head: str) -> Term:
+        if head == "_":
+            return self.indexed_constant()
+        return self.ascribed_constant() if head == "as" else self.algebraic(head)
+
+    def _open(self, head: str) -> _Form:
         if head == "(":
             return _Application(self.compound_operator())
         if head not in _KEYWORDS or self._is_own_function(head):
-            return _Application(self.operator(head))
+            op = self.operator(head)
+            return _Negation(self.negations) if op is NOT else _Application(op)
         if head == "let":
             return _Let(self)
-        if head == "_":
-            return self.indexed_constant()
-        if head == "as":
-            return self.ascribed_constant()
         if head == "!":
             return _Annotation(self)
-        if head == "match":
-            return _Match(self)
-        return self.algebraic(head) if head in ALGEBRAIC else _Binding(self, head)
+        return _Match(self) if head == "match" else _Binding(self, head)
 
     def _is_own_function(self, keyword: str) -> bool:
         """Whether the list applies a function of this name. Solvers print `|let|` as `let`."""
-        name = _KEYWORDS[keyword]
-        meaning = self.bound.get(name) or self.lookup(name)
-        if meaning is None or keyword in ("_", "as"):
+        if not self.knows(_KEYWORDS[keyword]):
             return False
-        if keyword in ALGEBRAIC:
-            return not isinstance(meaning, Term) or meaning.sort.symbol is ARRAY
         tokens = self.tokens
         start = tokens.position()
         if keyword in ("!", "match"):
@@ -178,9 +188,9 @@ class Reader(Names):
 
 
 _KEYWORDS: Final = {
-    word: name_of(word)
-    for word in ("let", "_", "as", "!", "match", "forall", "exists", "lambda", *ALGEBRAIC)
+    word: name_of(word) for word in ("let", "!", "match", "forall", "exists", "lambda")
 }
+_SHORTEST_ALGEBRAIC: Final = min(len(word) for word in ALGEBRAIC)
 
 
 class _Application(_Form):
@@ -193,6 +203,28 @@ class _Application(_Form):
 
     def close(self) -> Term:
         return self.op.make(self.args)
+
+
+class _Negation(_Form):
+    """Clauses negate the same symbols over and over, so each gets one negation."""
+
+    def __init__(self, negations: dict[Term, Term]) -> None:
+        self.negations = negations
+        self.operand: Term | None = None
+
+    def add(self, term: Term) -> None:
+        if self.operand is not None:
+            count(NOT, [self.operand, term], 1, 1)
+        self.operand = term
+
+    def close(self) -> Term:
+        operand = self.operand
+        if operand is None or operand.args:
+            return NOT.make([] if operand is None else [operand])
+        negation = self.negations.get(operand)
+        if negation is None:
+            negation = self.negations[operand] = NOT.make([operand])
+        return negation
 
 
 class _Scoped(_Form):

@@ -44,7 +44,7 @@ class SortReader:
     def sort(self, depth: int = 0) -> Sort:
         tokens = self.tokens
         if tokens.peek() != "(":
-            return self._applied(tokens.symbol(), [])
+            return self._applied(tokens.take() if tokens.peek() in _NAMED else tokens.symbol(), [])
         tokens.take()
         if tokens.peek() == "_":
             tokens.take()
@@ -128,7 +128,7 @@ class SortReader:
             sort = args[-1]
             for index in reversed(args[:-1]):
                 sort = sorts.array(index, sort)
-            if name == "Array" and len(args) > 2:
+            if len(args) > 2:
                 self.scope.index_counts[sort] = len(args) - 1
             return sort
         if name == "RegEx" and args == [sorts.STRING]:
