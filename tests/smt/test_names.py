@@ -75,7 +75,7 @@ CASES = [
     (GRAPH, "(get-model)", CVC5_GRAPH, None),
     (GRAPH, "(get-model)", YICES_GRAPH, None),
     (GRAPH, "(get-value ($a $b))", "sat (($a U!val!1) ($b U!val!1))", "invalid-model"),
-    (STACK + "(assert ((_ is $stay) $o))", "", "unsat", None),
+    (GRAPH + "(assert (= $a ($next $a)))", "", "unsat", None),
     (LOADS, "(get-model)(get-value (($load $n)))", LOADS_MODEL + "((($load $n) (- 1)))", None),
     (LOADS, "(get-model)(get-value ($n))", LOADS_MODEL + "(($n 4))", "wrong-value"),
     (CLASH, "(get-unsat-core)", "unsat ($floor $ceiling)", None),
