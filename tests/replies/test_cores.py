@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from referee import Reason, Undecided
 from tests.replies.support import outcomes, printed_by
 from tests.smt.support import verdict_of
 
@@ -94,6 +95,15 @@ def test_a_name_that_may_be_right_is_not_blamed():
         answer = f"unsat (many |very few| {name})"
         assert outcomes(script + "(check-sat)(get-unsat-core)", answer) == "unsat -core"
     assert outcomes(NAMED + "(check-sat)(get-model)", "unsat ()") == "unsat -other output"
+
+
+def test_a_certified_core_verifies_the_unsat(monkeypatch):
+    def give_up(query, options):
+        raise Undecided("too hard", Reason.NO_EVIDENCE)
+
+    monkeypatch.setattr("referee.judge.smt.unsat.settle", give_up)
+    assert outcomes(CORE, "unsat (many |very few|)") == "unsat core"
+    assert outcomes(CORE, "unsat (many)") == "unsat:no-evidence core:wrong-core"
 
 
 def test_without_proofs_only_the_names_are_judged():

@@ -11,6 +11,7 @@ from referee.judge.smt.evidence import Certified, Satisfied, settle
 from referee.judge.smt.model_text import printed_evaluator
 from referee.judge.smt.optima import Optimum, read_optima
 from referee.judge.smt.replies import Replies
+from referee.judge.smt.search import own_reason
 from referee.judge.smt.words import objectives as words
 from referee.judge.smt.words.unsat import not_found
 from referee.smt.evaluation.evaluator import Evaluator
@@ -142,13 +143,13 @@ class _Judge:
             if isinstance(found, Certified):
                 return words.out_of_reach(group).claim("objective", Reason.WRONG_OBJECTIVE)
             if isinstance(found, Undecided):
-                return not_found(found).claim("objective", _reason(found))
+                return not_found(found).claim("objective", own_reason(found))
         return words.attained(targets).claim("objective", VERIFIED)
 
     def _optimal(self, targets: list[_Target]) -> Claim:
         found = self._settle(self._improvement(targets))
         if isinstance(found, Undecided):
-            return not_found(found).claim("optimal", _reason(found))
+            return not_found(found).claim("optimal", found.reason or Reason.NO_EVIDENCE)
         if isinstance(found, Certified):
             return words.none_better(targets, self._priority).claim("optimal", VERIFIED)
         said = words.better(targets, found, self._query, self._options)
@@ -170,10 +171,6 @@ class _Judge:
             return settle(extended, self._options)
         except Undecided as undecided:
             return undecided
-
-
-def _reason(undecided: Undecided) -> Reason:
-    return undecided.reason or Reason.NO_EVIDENCE
 
 
 def _reaches(target: _Target) -> Term:

@@ -8,7 +8,7 @@ from typing import Any, Final
 
 from referee.judge.smt.printed_values import is_free_choice
 from referee.judge.smt.quantifiers import Quantifiers, Residue
-from referee.judge.smt.search import Impossible, Search
+from referee.judge.smt.search import Impossible, Search, own_reason
 from referee.judge.smt.words import all_true
 from referee.judge.smt.words import model as words
 from referee.judge.smt.words import values as value_words
@@ -52,7 +52,7 @@ class Remainder:
         for assertion in self._assertions():
             obstacle = self._left[assertion].obstacle
             if isinstance(obstacle, Undecided):
-                return words.stopped(assertion, obstacle).claim("model", _reason(obstacle))
+                return words.stopped(assertion, obstacle).claim("model", own_reason(obstacle))
         causes = {each: self._cause(self._left[each]) for each in self._assertions()}
         try:
             conflict = self._choose(tries_omitted)
@@ -162,9 +162,3 @@ class Remainder:
 def _permitted(unknown: Open, term: Term) -> Term:
     cases = [literal(value, term.sort) for value in unknown.choices or []]
     return OR.make([EQUALS.make([term, case]) for case in cases])
-
-
-def _reason(obstacle: Undecided) -> Reason:
-    # Another solver's opinion of our own goal is no agreement with the answer.
-    is_own = obstacle.reason not in (None, Reason.REFERENCE_AGREES)
-    return obstacle.reason if obstacle.reason and is_own else Reason.NO_EVIDENCE

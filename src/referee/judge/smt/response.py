@@ -3,13 +3,13 @@
 from referee.judge.options import Options
 from referee.judge.smt import words
 from referee.judge.smt.model import ModelJudge
-from referee.judge.smt.replies import Replies
+from referee.judge.smt.replies import Answered, Replies
 from referee.limits import TimeLimit, claim_at_limit
-from referee.smt.syntax.scopes import Query
+from referee.smt.syntax.scopes import Assertion, Query
 from referee.smt.syntax.terms import Function
 from referee.smt.syntax.transcript import Response, Transcript
 from referee.source import Source
-from referee.verdict import Claim, Outcome, Reason, Undecided, UsageError, Verdict
+from referee.verdict import VERIFIED, Claim, Outcome, Reason, Undecided, UsageError, Verdict
 
 
 def judge_printed(query: Query, printed: Source, options: Options) -> Verdict:
@@ -129,16 +129,24 @@ class ResponseJudge:
                 return
         else:
             self.not_checked.append("unsat")
+        first = len(self.claims)
         for answered in replies.cores:
-            from referee.judge.smt.cores import judge_core, read_core
+            self._core(query, replies, answered, used)
+        if used is None and any(each.outcome is Outcome.VERIFIED for each in self.claims[first:]):
+            self.claims[first - 1] = words.BY_ITS_CORE.claim("unsat", VERIFIED)
 
-            core = read_core(query, self._transcript, answered, options)
-            if core is None:
-                self.not_checked += ["core"] if answered.request else replies.unjudged_name()
-            elif options.prove or core.stranger:
-                self.claims.append(judge_core(query, core, used, options))
-            else:
-                self.not_checked.append(core.name)
+    def _core(
+        self, query: Query, replies: Replies, answered: Answered, used: list[Assertion] | None
+    ) -> None:
+        from referee.judge.smt.cores import judge_core, read_core
+
+        core = read_core(query, self._transcript, answered, self._options)
+        if core is None:
+            self.not_checked += ["core"] if answered.request else replies.unjudged_name()
+        elif self._options.prove or core.stranger:
+            self.claims.append(judge_core(query, core, used, self._options))
+        else:
+            self.not_checked.append(core.name)
 
 
 def stopped_claim(name: str, stop: Undecided | MemoryError) -> Claim:

@@ -5,6 +5,7 @@ from typing import Final, NamedTuple
 from referee.judge.options import Options
 from referee.judge.smt.evidence import Certified, Satisfied, settle
 from referee.judge.smt.model_text import evaluator_of
+from referee.judge.smt.words.unsat import goal_not_settled
 from referee.limits import Deadline
 from referee.smt.evaluation.evaluator import Evaluator
 from referee.smt.evaluation.goals import Goal
@@ -33,6 +34,12 @@ class Suggestion(NamedTuple):
     """A closed term for each constant that was asked about. Only evaluation can confirm them."""
 
     terms: dict[Term, Term]
+
+
+def own_reason(undecided: Undecided) -> Reason:
+    """Another solver's `unsat` on a goal of ours is no agreement with the answer."""
+    reason = undecided.reason
+    return Reason.NO_EVIDENCE if reason is None or reason is Reason.REFERENCE_AGREES else reason
 
 
 class Search:
@@ -78,10 +85,8 @@ class Search:
             self._deadline.check()
             return settle(query, self._options._replace(hints=None, search_seconds=seconds))
         except Undecided as undecided:
-            if undecided.reason is not Reason.TIME_LIMIT:
-                raise
-            message = f"the search did not end within its {self._deadline.seconds:g} s"
-            raise Undecided(message, Reason.TIME_LIMIT) from undecided
+            message = goal_not_settled(undecided, self._deadline.seconds)
+            raise Undecided(message, own_reason(undecided)) from undecided
 
     def _terms(
         self, goal: Goal, model: str, constants: list[Term], ours: Evaluator

@@ -2,18 +2,18 @@
 
 from typing import Final
 
-from referee.judge.smt.evidence import Satisfied
+from referee.judge.smt.evidence import Satisfied, Unsettled
 from referee.judge.smt.model_text import model_values
 from referee.judge.smt.words import Words
 from referee.smt.syntax.lexer import brief
-from referee.verdict import Claim, Undecided
+from referee.verdict import Claim, Reason, Undecided
 
 _MOST_VALUES_SHOWN: Final = 8
 
 
 def not_found(undecided: Undecided) -> Words:
     summary, *details = str(undecided).split("\n")
-    return Words(summary, details)
+    return Words(summary, details, undecided.facts if isinstance(undecided, Unsettled) else {})
 
 
 def satisfied(found: Satisfied, subject: str) -> Words:
@@ -26,6 +26,16 @@ def satisfied(found: Satisfied, subject: str) -> Words:
     facts = {"model": found.model, "values": values, "found_by": found.finder}
     summary = f"{subject} true under a model that {finder} found"
     return Words(summary, [*details, *found.check.details], facts)
+
+
+def goal_not_settled(undecided: Undecided, seconds: float | None) -> str:
+    """What other solvers say of our own goal is left out: it is no opinion on the answer."""
+    if undecided.reason is Reason.TIME_LIMIT:
+        return f"the search did not end within its {seconds:g} s"
+    if not isinstance(undecided, Unsettled):
+        return str(undecided)
+    missing = [f"missing: {each}" for each in undecided.facts["missing"]]
+    return "\n".join(["found neither a certificate nor values that decide it", *missing])
 
 
 def no_model_exists(proof: Claim) -> Words:
