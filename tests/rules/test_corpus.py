@@ -18,7 +18,9 @@ def test_faults(row):
     words = shlex.split(row["flags"])
     flags = zip(words[::2], words[1::2], strict=True)
     try:
-        result = referee.check(*files, **{flag[2:]: value for flag, value in flags}).outcome
+        result = referee.check(
+            *files, time_limit=120, **{flag[2:]: value for flag, value in flags}
+        ).outcome
     except referee.InputError:
         result = "error"
     assert result in row["expected"].split("|")
