@@ -87,6 +87,8 @@ def breakdown_of(execution: Execution, budget: Budget, ended_well: bool) -> Brea
     words = execution.last_words
     require_undisturbed("the solver", execution.status, words)
     detail = execution.ending + (f": {excerpt(words, from_end=True)}" if words else "")
+    if "interrupted by timeout" in words:
+        return Breakdown(Reason.SOLVER_TIMEOUT, "the solver reached a time limit of its own")
     if _OUT_OF_MEMORY.search(words):
         return Breakdown(Reason.SOLVER_MEMORY, detail)
     is_clean = execution.status >= 0 and lacks_a_feature(words)

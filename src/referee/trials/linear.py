@@ -1,7 +1,7 @@
 """Judges a linear solver's answer by the rules of `referee check`, and adds none of its own."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from gmpy2 import mpq
 
@@ -17,16 +17,14 @@ from referee.solvers.output import Breakdown, Output
 from referee.source import Source
 from referee.trials.judging import Watch
 from referee.trials.record import RESPONSE_FILES, Record
+from referee.trials.settings import Settings
 from referee.verdict import InputError, Outcome, Reason, Verdict
-
-if TYPE_CHECKING:
-    from referee.trials.trial import Trial
 
 _DIGITS: Final = 15
 _OWN_LIMITS: Final = {"time": Reason.SOLVER_TIMEOUT, "memory": Reason.SOLVER_MEMORY}
 
 
-def judge_solution(trial: "Trial", source: Source, output: Output, watch: Watch) -> Record:
+def judge_solution(trial: Settings, source: Source, output: Output, watch: Watch) -> Record:
     record = Record(Reason.NO_CLAIM, "not judged", Family.LINEAR, output=output)
     if output.breakdown is not None:
         record = record.broken_by(output.breakdown)
@@ -51,7 +49,7 @@ def judge_solution(trial: "Trial", source: Source, output: Output, watch: Watch)
         return trial.expectation.applied(trial.judging.at_limit(record, allowance))
 
 
-def _judged(trial: "Trial", record: Record, source: Source, text: str, options: Options) -> Record:
+def _judged(trial: Settings, record: Record, source: Source, text: str, options: Options) -> Record:
     response = Source(RESPONSE_FILES[Family.LINEAR], text, options.limits, options.deadline)
     problem, said = read_both(source, response, options)
     if trial.judging.claim and said.status is None and said.point is not None:

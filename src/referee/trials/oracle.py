@@ -4,98 +4,24 @@ Neither side is trusted. Where they differ, the oracle's answer is judged as the
 both points are substituted so that a person can follow the arithmetic.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
-from enum import StrEnum
-from typing import Any, Final, NamedTuple, Self
+from typing import Final
 
 from gmpy2 import mpq
 
 from referee.judge.linear.answer import judge_parsed
 from referee.judge.options import Options
 from referee.linear.answer import Answer, Status, Vector
-from referee.linear.numbers import exact_text, nearest_integer
-from referee.linear.point import objective_value
+from referee.linear.numbers import nearest_integer
 from referee.linear.problem import Problem
 from referee.provers.enumeration import BoxRule, Refusal, best_point, derive_box
 from referee.trials.record import AGREED, REFUSED, Record
-from referee.trials.substitution import Line, substitute
-from referee.verdict import Claim, Outcome, Reason, Verdict
+from referee.trials.settlement import Direction, Position, Settlement
+from referee.verdict import Outcome, Reason, Verdict
 
 _UNPROVED: Final = (Reason.NO_EVIDENCE, Reason.TIME_LIMIT)
 # It is then not known what the solver meant, so there is nothing to set against the oracle.
 _UNCLEAR: Final = (Reason.AMBIGUOUS_CONVENTION, Reason.PRINTED_PRECISION, Reason.ROUNDED_DATA)
-
-
-class Direction(StrEnum):
-    """How the solver's answer differs from the oracle's."""
-
-    UNDERSTATED = "understated"
-    OVERSTATED = "overstated"
-    OTHER_STATUS = "other-status"
-    OTHER_POINT = "other-point"
-
-
-class Position(NamedTuple):
-    """What one side says, with its point substituted."""
-
-    side: str
-    status: Status
-    point: dict[str, mpq] | None
-    value: mpq | None
-    lines: list[Line]
-
-    @classmethod
-    def of(cls, side: str, problem: Problem, status: Status, point: list[mpq] | None) -> Self:
-        if point is None:
-            return cls(side, status, None, None, [])
-        named = {column.name: x for column, x in zip(problem.columns, point, strict=True)}
-        return cls(side, status, named, objective_value(problem, point), substitute(problem, point))
-
-    def describe(self) -> Iterator[str]:
-        says = f"the {self.side} says {self.status}"
-        if self.point is None:
-            yield says
-            return
-        yield f"{says}, at " + ", ".join(f"{n} = {exact_text(x)}" for n, x in self.point.items())
-        yield from (f"  {line}" for line in self.lines)
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "status": self.status,
-            "value": None if self.value is None else exact_text(self.value),
-            "point": self.point and {name: exact_text(x) for name, x in self.point.items()},
-            "feasible": self.point is not None and all(line.holds for line in self.lines),
-            "lines": [line.to_json() for line in self.lines],
-        }
-
-
-class Settlement(NamedTuple):
-    solver: Position
-    oracle: Position
-    direction: Direction
-    convictions: dict[str, Claim]
-    """The refuted claim of each side that has one."""
-
-    @property
-    def summary(self) -> str:
-        convictions = [f"the {s} is convicted: {c.summary}" for s, c in self.convictions.items()]
-        return "; ".join(convictions) or (
-            f"the solver says {self.solver.status} and the oracle {self.oracle.status},"
-            " and neither is refuted"
-        )
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "agreed": False,
-            "direction": self.direction,
-            "convicted": list(self.convictions),
-            "summary": self.summary,
-            "sides": {position.side: position.to_json() for position in (self.solver, self.oracle)},
-        }
-
-    def __str__(self) -> str:
-        return "\n".join([self.summary, "", *self.solver.describe(), *self.oracle.describe()])
 
 
 def against_oracle(

@@ -11,7 +11,7 @@ from referee.trials.failure import Category, Failure, symptom_of
 from referee.verdict import VERIFIED, Grounds, Outcome, Reason, Verdict
 
 if TYPE_CHECKING:
-    from referee.trials.oracle import Settlement
+    from referee.trials.settlement import Settlement
 
 RESPONSE_FILES: Final = {Family.SMT: "response.rsmt2", Family.LINEAR: "response.sol"}
 WITNESS_FILE: Final = "witness.rsmt2"

@@ -50,13 +50,14 @@ class SecondOpinion:
         # A reference gets the assertions alone, and so answers another question than an optimiser.
         optimizes = isinstance(question.query, Query) and question.query.optimization is not None
         if self._reference is None or optimizes:
-            return self._without_self_agreement(question, self._validators.judge(question))
+            return self._validated(question)
         # After `unsat` it is asked first, because its model would spare us a search.
-        own = self._validators.judge(question) if status == "sat" else None
+        own = self._validated(question) if status == "sat" else None
         if own is not None and "model" in own.checked:
             return own
         reply = self._ask(self._reference, question)
-        return replace(self._weighed(question, own, reply, self._reference), reference=reply.status)
+        is_independent = self._reference.identity != self._solver.identity
+        return replace(self._weighed(question, own, reply, is_independent), reference=reply.status)
 
     @cached_property
     def _models(self) -> dict[int, tuple[str, str]]:
@@ -76,10 +77,24 @@ class SecondOpinion:
         output = reference.ask_smt(SplitScript.of(query))
         return output.replies[0] if output.breakdown is None else Reply.of(output.breakdown.reason)
 
+    def _validated(self, question: Question) -> Record:
+        """Our search for evidence consults solvers too, and one may be the solver under test."""
+        record = self._validators.judge(question)
+        for claim in () if record.verdict is None else record.verdict.claims:
+            if claim.reason is not Reason.REFERENCE_AGREES:
+                continue
+            # Where the user names a reference, the gate allows its agreement and no other's.
+            if self._reference or set(claim.facts.get("agreeing", ())) <= {self._solver.identity}:
+                claim.reason = Reason.NO_EVIDENCE
+                claim.summary = "there is no certificate, and no other solver's agreement counts"
+                record = _amended(question, record)
+        return record
+
     def _weighed(
-        self, question: Question, own: Record | None, reply: Reply, reference: Solver
+        self, question: Question, own: Record | None, reply: Reply, is_independent: bool
     ) -> Record:
         status, proof = question.reply.status, None
+        name = "model" if status == "sat" else "unsat"
         if {status, reply.status} == {"sat", "unsat"}:
             theirs = self._validators.own(question._replace(reply=reply), prove=True).verdict
             proof = None if theirs is None else theirs.claims[0]
@@ -87,49 +102,32 @@ class SecondOpinion:
             if status == "unsat":
                 return _model_exists(question, proof.summary, reply.text)
             summary = f"no model exists: {proof.summary}"
-            return _as(
-                question, Claim("model", Reason.PROVEN_UNSAT, summary, artifact=proof.artifact)
-            )
-        own = own or self._validators.judge(question)
-        if own.failure is not None or status in own.checked:
+            claim = Claim(name, Reason.PROVEN_UNSAT, summary, artifact=proof.artifact)
+            return question.decided(Verdict([claim]))
+        own = own or self._validated(question)
+        if own.failure is not None or name in own.checked:
             return own
         if proof is not None:
             summary = f"the reference answers {reply.status}, and neither answer is proved"
-            name = "model" if status == "sat" else "unsat"
-            return _as(
-                question, Claim(name, Reason.REFERENCE_DISAGREES, summary, details=[proof.summary])
-            )
-        if reply.status == status == "unsat" and reference.identity != self._solver.identity:
+            claim = Claim(name, Reason.REFERENCE_DISAGREES, summary, details=[proof.summary])
+        elif reply.status == status == "unsat" and is_independent:
             summary = "there is no certificate, and the reference answers unsat too"
-            return _as(
-                question, Claim("unsat", Reason.REFERENCE_AGREES, summary, details=[own.detail])
-            )
-        # The user allowed the agreement of this reference, and of no other solver.
-        why = (
-            "is the solver itself"
-            if reply.status == status
-            else f"gave no decision ({reply.status})"
-        )
-        return _no_evidence(question, own, f"the reference {why}")
-
-    def _without_self_agreement(self, question: Question, record: Record) -> Record:
-        """Our search for evidence consults solvers too, and one may be the solver under test."""
-        decisive = None if record.verdict is None else record.verdict.decisive
-        if decisive is None or decisive.reason is not Reason.REFERENCE_AGREES:
-            return record
-        if set(decisive.facts.get("agreeing", ())) - {self._solver.identity}:
-            return record
-        return _no_evidence(question, record, "only the solver itself answers so")
+            claim = Claim(name, Reason.REFERENCE_AGREES, summary, details=[own.detail])
+        else:
+            return own
+        return _amended(question, own, claim)
 
 
-def _as(question: Question, claim: Claim) -> Record:
-    return question.decided(Verdict([claim]))
-
-
-def _no_evidence(question: Question, record: Record, why: str) -> Record:
-    if record.reason is not Reason.REFERENCE_AGREES:
-        return record
-    return _as(question, Claim("unsat", Reason.NO_EVIDENCE, f"there is no certificate, and {why}"))
+def _amended(question: Question, record: Record, first: Claim | None = None) -> Record:
+    """Decides `record` again, perhaps with another claim about the status."""
+    assert record.verdict is not None
+    claims, left_out = list(record.verdict.claims), record.not_checked
+    if first is not None:
+        others = [claim for claim in claims if claim.claim != first.claim]
+        # The first undecided claim gives the reason, and an unproved core must not pass as agreed.
+        claims = [*others, first] if first.reason is Reason.REFERENCE_AGREES else [first, *others]
+        left_out = tuple(name for name in left_out if name != first.claim)
+    return question.decided(Verdict(claims, not_checked=left_out), record.validator)
 
 
 def _model_exists(question: Question, how: str, witness: str) -> Record:
@@ -141,4 +139,4 @@ def _model_exists(question: Question, how: str, witness: str) -> Record:
         facts={"model": witness},
         artifact=Artifact(".rsmt2", witness),
     )
-    return replace(_as(question, claim), witness=witness)
+    return replace(question.decided(Verdict([claim])), witness=witness)

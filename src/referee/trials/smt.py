@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import repeat
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from referee.limits import claim_at_limit
 from referee.smt.syntax.scopes import Query
@@ -17,17 +17,15 @@ from referee.trials.judging import Watch
 from referee.trials.queries import joined
 from referee.trials.record import Record
 from referee.trials.reference import SecondOpinion
+from referee.trials.settings import Settings
 from referee.trials.validators import Question, Validators
 from referee.verdict import Claim, InputError, Outcome, Reason, Undecided
-
-if TYPE_CHECKING:
-    from referee.trials.trial import Trial
 
 AFTER_PREFIX: Final = "queries-after-prefix"
 
 
 def judge_output(
-    trial: "Trial", name: str, script: SplitScript, output: Output, watch: Watch
+    trial: Settings, name: str, script: SplitScript, output: Output, watch: Watch
 ) -> Record:
     records = list(_recorded(script, output, trial.timing))
     if not trial.timing:
@@ -68,7 +66,7 @@ def _recorded(script: SplitScript, output: Output, timing: bool) -> Iterator[Rec
 
 
 def _judged(
-    trial: "Trial",
+    trial: Settings,
     name: str,
     script: SplitScript,
     output: Output,
@@ -81,7 +79,7 @@ def _judged(
     commands = _widened(script.commands(), judging.widen_logic)
     problem = Source(name, text_of(commands), judging.limits, validators.allowance)
     opinion = SecondOpinion(trial.solver, trial.reference, trial.witnesses, problem, validators)
-    queries = _queries(problem)
+    queries, replies = _queries(problem), iter(output.replies)
     for record, turn in zip(records, script.turns, strict=True):
         if trial.live:
             validators.renew()
@@ -89,18 +87,14 @@ def _judged(
             query = next(queries, Claim("answer", Reason.UNREADABLE_INPUT, "it has fewer queries"))
         for command in turn.commands:
             context.apply(command)
-        number = record.query or 1
+        reply = next(replies, None)
         if isinstance(query, Claim) and query.reason is Reason.UNREADABLE_INPUT:
             # A solver is not to blame for refusing a script that we refuse too.
             yield record.because(Reason.UNREADABLE_INPUT, query.summary)
-        elif record.answer == "unsat" or (
-            record.answer == "sat" and output.replies[number - 1].model
-        ):
+        elif reply is not None and (reply.status == "unsat" or reply.model):
             flattened = partial(context.flattened, turn.commands[-1], judging.widen_logic)
-            question = Question(record, output.replies[number - 1], query, flattened)
-            yield _ranked(
-                record, replace(opinion.judge(question), widened_logic=judging.widen_logic)
-            )
+            judged = opinion.judge(Question(record, reply, query, flattened))
+            yield _ranked(record, replace(judged, widened_logic=judging.widen_logic))
     with validators.allowance:
         rest = next(queries, None)
     if isinstance(rest, Query):
@@ -132,7 +126,8 @@ def _widened(commands: list[Command], logic: str) -> list[Command]:
 
 
 def _ranked(recorded: Record, judged: Record) -> Record:
-    """A breakdown outranks any judgement but a refutation."""
-    if recorded.reason is Reason.NO_CLAIM or judged.outcome is Outcome.REFUTED:
+    """A breakdown outranks any judgement but a refutation, and a clean refusal hides no defect."""
+    is_graver = recorded.reason is Reason.SOLVER_UNSUPPORTED and judged.failure is not None
+    if recorded.reason is Reason.NO_CLAIM or judged.outcome is Outcome.REFUTED or is_graver:
         return judged
     return replace(judged, grounds=recorded.grounds, detail=f"{recorded.detail}; {judged.detail}")

@@ -1,46 +1,24 @@
-"""One solver, and how it is asked and judged."""
+"""Asks a solver about a problem, and judges what it says."""
 
 from dataclasses import replace
 from time import monotonic
-from typing import Final, NamedTuple, Self
+from typing import Final, Self
 
 from referee.judge.options import Family, family_of
 from referee.solvers.output import Output
 from referee.solvers.script import SplitScript
 from referee.solvers.session import converse
-from referee.solvers.solver import Solver
 from referee.source import Source
-from referee.trials.expectations import Expectation
-from referee.trials.fault import Fault
-from referee.trials.judging import Judging, Watch
+from referee.trials.judging import Watch
 from referee.trials.record import Record
+from referee.trials.settings import Settings
 from referee.verdict import InputError, Reason
 
 _UNWATCHED: Final = Watch()
 _PLAIN_BUILTIN: Final = ("builtin", (), None)
 
 
-class Trial(NamedTuple):
-    solver: Solver
-    judging: Judging = Judging()
-    timing: bool = False
-    """Whether the answer is only recorded. The solver is then asked for no evidence."""
-    expectation: Expectation = Expectation()
-    fault: Fault | None = None
-
-    live: bool = False
-    """Whether an SMT script is a session: sent in lockstep, with fresh limits for each query."""
-    prefix: int | None = None
-    """How many queries of it are sent."""
-    reference: Solver | None = None
-    witnesses: tuple[str, ...] = ()
-    """SMT answers with models. A model that is verified refutes `unsat` with no search."""
-
-    oracle: bool = False
-    """Whether a linear answer is also set against enumeration."""
-    in_process: bool = False
-    """Whether `builtin` solves a linear problem here, which spares a tiny one its start-up."""
-
+class Trial(Settings):
     def with_arguments(self, *arguments: str) -> Self:
         return self._replace(solver=self.solver.with_arguments(*arguments))
 
