@@ -39,6 +39,10 @@ def _replay(problem: object, certificate: Source, options: Options) -> Verdict:
 
     if is_vipr(certificate):
         return _replay_linear(problem, certificate)
+    from referee.judge.smt.model_evidence import is_model_evidence, replay_model
+
+    if is_model_evidence(certificate):
+        return replay_model(problem, certificate, options)
     from referee.judge.smt.replay import is_smt_certificate, replay
 
     if not is_smt_certificate(certificate):

@@ -112,13 +112,12 @@ def prove(
     that has been checked to be exactly feasible; the certificate lists it first.
     """
     deadline = options.search_deadline()
-    may_raise = bool(problem.products and tolerance_of(options) and is_rounded(problem))
     hint = None if hint is None else tuple(hint)
-    duals = None if duals is None else tuple(duals)
-    request = Request(goal, hint, duals, options.progress, options.jobs, may_raise)
     is_large = len(problem.rows) * len(problem.columns) > _SMALL and problem.is_plain_lp()
-    if is_large and (proof := _by_duals(problem, request, witness, deadline)) is not None:
+    if is_large and (proof := _by_duals(problem, goal, hint, duals, witness, deadline)) is not None:
         return proof
+    may_raise = bool(problem.products and tolerance_of(options) and is_rounded(problem))
+    request = Request(goal, hint, options.progress, options.jobs, may_raise)
     # The search gets a copy, so that no fault of its own can alter what the checker compares with.
     result = search(problem.copy(), deadline, request)
     limit = _limit(deadline)
@@ -196,17 +195,22 @@ def _text(lines: Iterable[str]) -> str:
 
 
 def _by_duals(
-    problem: Problem, request: Request, witness: Sequence[mpq] | None, deadline: Deadline
+    problem: Problem,
+    goal: Goal | None,
+    hint: tuple[mpq, ...] | None,
+    duals: Sequence[mpq] | None,
+    witness: Sequence[mpq] | None,
+    deadline: Deadline,
 ) -> Proof | None:
     """An LP's point and bound, checked directly. None if they miss the goal and time remains."""
-    goal, hint = request.goal, request.hint if witness is None else tuple(witness)
+    hint = hint if witness is None else tuple(witness)
     if goal is None or hint is None:
         return None
     from referee.provers.linear.shortcut import Shortcut
 
     sign = -1 if problem.maximize else 1
     flat = flatten(problem, deadline)
-    duals = None if request.duals is None else [sign * request.duals[i] for i in flat.rows]
+    duals = None if duals is None else [sign * duals[i] for i in flat.rows]
     point, prices = Shortcut(flat, goal, deadline).run(hint, witness is not None, duals)
     facts, cost, least = Certified(problem.maximize), None, None
     grace = Deadline(deadline.remaining() + _GRACE_SECONDS)

@@ -6,10 +6,11 @@ import highspy
 import numpy as np
 
 from referee.limits import Deadline
-from referee.provers.linear.system import Floats, Indices
+from referee.provers.linear.system import Floats, Indices, System
 
 STATUS: Final = highspy.HighsModelStatus
 TIGHTEST_TOLERANCE: Final = 1e-10
+_NOISE: Final = 1e-9
 
 
 def quiet_highs() -> Any:
@@ -36,10 +37,11 @@ def loaded(
     return highs
 
 
-def start_from(highs: Any, places: Indices) -> None:
+def run_from(highs: Any, places: Indices, deadline: Deadline) -> bool:
     """Each column, then each row, is at its lower limit (-1), its upper one (1), or basic (0).
 
-    HiGHS trims and fills this up to a regular basis.
+    HiGHS trims and fills this up to a regular basis. If that one is too ill-conditioned, it starts
+    afresh. The result says whether it found an optimum.
     """
     kinds = highspy.HighsBasisStatus
     by_place = (kinds.kBasic, kinds.kUpper, kinds.kLower)
@@ -48,6 +50,26 @@ def start_from(highs: Any, places: Indices) -> None:
     size = highs.getNumCol()
     basis.col_status, basis.row_status, basis.alien = statuses[:size], statuses[size:], True
     highs.setBasis(basis)
+    if run(highs, deadline) == STATUS.kOptimal:
+        return True
+    highs.clearSolver()
+    return run(highs, deadline) == STATUS.kOptimal
+
+
+def solved_near(
+    system: System, costs: Floats, point: Floats, reach: float, deadline: Deadline
+) -> Any | None:
+    """HiGHS at an optimum, from the basis that a point suggests; None if it finds none.
+
+    No column may move by more than `reach` times one more than its size.
+    """
+    values, sizes = system.roughly(point), 1 + system.sizes(point)
+    at_lower, at_upper = values - system.low <= _NOISE * sizes, system.high - values <= _NOISE * sizes
+    sizes[system.size :] = np.inf
+    low, high = np.maximum(system.low, values - reach * sizes), np.minimum(system.high, values + reach * sizes)
+    highs = loaded(costs, low, high, system.entry_rows, system.entry_columns, system.entries)
+    is_loaded = (highs.getNumCol(), highs.getNumRow()) == (system.size, system.height)
+    return highs if is_loaded and run_from(highs, np.where(at_lower, -1, at_upper), deadline) else None
 
 
 def run(highs: Any, deadline: Deadline) -> highspy.HighsModelStatus:

@@ -14,6 +14,8 @@ Entries = dict[int, Any]
 _LONG_BITS: Final = 400
 # Bits of long fractions that factoring may work through: about what lifting costs to set up.
 _LONG_WORK: Final = 10_000_000
+_HASTY_WORK: Final = 500_000
+_HASTY_BITS: Final = 4000
 
 
 class SwellingFractions(Exception):
@@ -34,8 +36,14 @@ class Factors:
     """Of the largest regular part of a matrix, which is given by rows and is used up."""
 
     def __init__(
-        self, rows: dict[int, Entries], deadline: Deadline, prime: mpz | None = None
+        self,
+        rows: dict[int, Entries],
+        deadline: Deadline,
+        prime: mpz | None = None,
+        is_hasty: bool = False,
     ) -> None:
+        """`is_hasty` gives up on long fractions sooner, and in `solve` too."""
+        self._is_hasty = is_hasty
         self._deadline = deadline
         self._prime = prime
         self._long_work = 0
@@ -60,17 +68,21 @@ class Factors:
                 pending += [k for k in pivot.factors if len(rows[k]) == 1]
 
     def _eliminate_rest(self) -> None:
-        """The shortest column first, in its shortest row, to keep the factors sparse."""
+        """The shortest column first, in its shortest row, to keep the factors sparse.
+
+        Of equals, one that was short from the start goes first: its value feeds into few others.
+        """
         rows, columns = self._rows, self._columns
-        queue = [(len(members), j) for j, members in columns.items()]
+        first = {j: len(members) for j, members in columns.items()}
+        queue = [(count, count, j) for j, count in first.items()]
         heapify(queue)
         while queue:
-            count, j = heappop(queue)
+            count, _, j = heappop(queue)
             if count == 0 or j not in columns or len(columns[j]) != count:
                 continue
             pivot = self._eliminate(min(columns[j], key=lambda i: len(rows[i])), j)
             for other in pivot.rest:
-                heappush(queue, (len(columns[other]), other))
+                heappush(queue, (len(columns[other]), first[other], other))
 
     def _eliminate(self, i: int, j: int) -> _Pivot:
         rows, columns, prime = self._rows, self._columns, self._prime
@@ -78,7 +90,7 @@ class Factors:
         value = rest.pop(j)
         if not prime and (bits := value.denominator.bit_length()) > _LONG_BITS:
             self._long_work += bits * len(rest) * (len(columns[j]) - 1)
-            if self._long_work > _LONG_WORK:
+            if self._long_work > (_HASTY_WORK if self._is_hasty else _LONG_WORK):
                 raise SwellingFractions
         pivot = _Pivot(i, j, invert(value, prime) if prime else 1 / value, rest, {})
         for other in rest:
@@ -114,19 +126,25 @@ class Factors:
         prime = self._prime
         for row, _, _, _, factors in self._pivots:
             if factors and row in sides:
+                self._watch(sides[row])
                 add_multiple(sides, sides[row] % prime if prime else sides[row], factors)
         self._deadline.check()
         solution: Entries = {}
         for row, column, inverse, rest, _ in reversed(self._pivots):
-            if not prime and len(rest) > 1:
-                self._deadline.check()
             total = sides.get(row, 0)
             for j, entry in rest.items():
                 if j in solution:
                     total -= entry * solution[j]
             if total:
+                self._watch(total)
                 solution[column] = total * inverse % prime if prime else total * inverse
         return solution
+
+    def _watch(self, value: Any) -> None:
+        if not self._prime and value.denominator.bit_length() > _HASTY_BITS:
+            if self._is_hasty:
+                raise SwellingFractions
+            self._deadline.check()
 
     def solve_transposed(self, sides: Entries) -> Entries:
         """The y, by row, with y A = `sides`, which is used up."""

@@ -4,10 +4,11 @@ from gmpy2 import mpq
 
 from referee.limits import Deadline
 from referee.linear.problem import ZERO, Terms
+from referee.provers.linear.highs import solved_near
 from referee.provers.linear.model import Model
 from referee.provers.linear.proof import Step
 from referee.provers.linear.repair import repaired
-from referee.provers.linear.system import System
+from referee.provers.linear.system import System, floats
 
 
 def repaired_bound(
@@ -16,6 +17,24 @@ def repaired_bound(
     """`point` is where a quadratic cost is touched. It may move too, as it sets the gradient."""
     found = _repaired(model, model.cost, duals, point, deadline)
     return None if found is None else model.priced(*found)
+
+
+def tangent_bound(model: Model, point: list[mpq], deadline: Deadline) -> Step | None:
+    """From the tangent plane at a point. If that is the optimum, one LP gives the duals."""
+    slopes = model.gradient(point)
+    costs = floats([slopes.get(j) for j in range(model.size)])
+    scale = float(abs(costs).max()) or 1.0
+    solver = solved_near(system_of(model), costs * 1e3 / scale, floats(point), 1.0, deadline)
+    if solver is None:
+        return None
+    duals = zip(model.rows, solver.getSolution().row_dual, strict=True)
+    return repaired_bound(model, {i: mpq(y * scale / 1e3) for i, y in duals if y}, point, deadline)
+
+
+def system_of(model: Model) -> System:
+    """The model's present constraints."""
+    lower, upper = ([step and step.rhs for step in side] for side in (model.lower, model.upper))
+    return System.of_rows(lower, upper, model.terms[model.size :])
 
 
 def repaired_absurdity(model: Model, duals: Terms, deadline: Deadline) -> Step | None:

@@ -84,10 +84,7 @@ class QuadraticRelaxation(Relaxation):
         return guide.solve()
 
     def _feasible_near(self, point: list[mpq]) -> list[mpq] | None:
+        from referee.provers.linear.pricing import system_of
         from referee.provers.linear.repair import repaired
-        from referee.provers.linear.system import System
 
-        model = self._model
-        lower, upper = ([step and step.rhs for step in side] for side in (model.lower, model.upper))
-        system = System.of_rows(lower, upper, model.terms[model.size :])
-        return repaired(system, point, self._deadline)
+        return repaired(system_of(self._model), point, self._deadline)

@@ -26,8 +26,10 @@ from referee.provers.linear.system import Floats, Indices, System, floats, watch
 _TIGHT: Final = 1e-11
 _NEAR: Final = 1e-9
 # In units of the largest miss: a limit that is this far away is ignored, and this near is reached.
-_FAR: Final = 1e7
+_FAR: Final = 1e6
 _REACHED: Final = 1e-5
+# Each round shrinks the misses that are left by HiGHS's tolerance, and keeps the room gained.
+_ROUNDS: Final = 3
 
 
 def repaired(system: System, start: Sequence[mpq], deadline: Deadline) -> list[mpq] | None:
@@ -48,8 +50,15 @@ def repaired(system: System, start: Sequence[mpq], deadline: Deadline) -> list[m
                 return found
         except SwellingFractions:
             pass
-        inside = _inside(system, point, values, deadline)
-        return None if inside is None else _solved(system, *inside, deadline, True)
+        for _ in range(_ROUNDS):
+            if (inside := _inside(system, point, values, deadline)) is None:
+                break
+            point, tight = inside
+            if (found := _solved(system, point, tight, deadline, True)) is not None:
+                return found
+            near = _near(system, floats(point), _NEAR)
+            values = {v: system.exactly(v, point) for v in watched(near, deadline)}
+        return None
 
 
 def _near(system: System, point: Floats, share: float) -> list[int]:
@@ -92,7 +101,7 @@ def _solved(
             for v in watched(rows, deadline)
         }
 
-    factors = factored(matrix, deadline) if may_lift else Factors(matrix(), deadline)
+    factors = factored(matrix, deadline) if may_lift else Factors(matrix(), deadline, None, True)
     sides = {
         v: _to_limit(system, v, system.exactly(v, point)) for v in watched(factors.rows, deadline)
     }
@@ -163,8 +172,8 @@ def _roomiest(
     )
     if solver.getNumRow() != system.height:
         return None
-    highs.start_from(solver, np.concatenate([places[:size], ones.astype(int), places[size:]]))
-    if highs.run(solver, deadline) != highs.STATUS.kOptimal:
+    start = np.concatenate([places[:size], ones.astype(int), places[size:]])
+    if not highs.run_from(solver, start, deadline):
         return None
     solution = np.array(solver.getSolution().col_value)
     moves, spaced_columns = solution[:size], spaced[spaced < size]

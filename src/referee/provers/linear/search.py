@@ -40,8 +40,6 @@ class Request(NamedTuple):
     goal: Goal | None = None
     hint: Sequence[mpq] | None = None
     """A point that is nearly feasible."""
-    duals: Sequence[mpq] | None = None
-    """For the rows, at that point."""
     progress: Callable[[str], None] | None = None
     jobs: int = 1
     may_raise: bool = False
@@ -105,7 +103,7 @@ class Search:
     def _search(self) -> None:
         model, tree = self._model, self._tree
         bound_by_single_terms(model)
-        if (proof := self._by_given_duals() or self._presolve()) is not None:
+        if (proof := self._by_one_tangent() or self._presolve()) is not None:
             tree.close(tree.root, proof)
             return
         self._relaxation = self._new_relaxation()
@@ -123,15 +121,14 @@ class Search:
                 self._ask_highs()
             self._report()
 
-    def _by_given_duals(self) -> Step | None:
-        """A QP's own duals may be good enough."""
-        model, duals, cutoff = self._model, self._request.duals, self._cutoff()
-        if duals is None or self._point is None or not model.products or cutoff == self._cost:
+    def _by_one_tangent(self) -> Step | None:
+        """Where the best point is a QP's optimum, that is all it takes."""
+        model, cutoff = self._model, self._cutoff()
+        if self._point is None or not model.products or cutoff in (self._cost, -inf):
             return None
-        from referee.provers.linear.pricing import repaired_bound
+        from referee.provers.linear.pricing import tangent_bound
 
-        by_row = {model.size + i: model.sign * y for i, y in enumerate(duals) if y}
-        bound = self._tree.root.bound = repaired_bound(model, by_row, self._point, self._deadline)
+        bound = self._tree.root.bound = tangent_bound(model, self._point, self._deadline)
         return bound if bound is not None and model.level(bound) >= cutoff else None
 
     def _presolve(self) -> Step | None:

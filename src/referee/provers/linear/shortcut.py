@@ -22,7 +22,6 @@ from referee.provers.linear.system import Floats, System, floats
 
 # A bound this large stands for infinity: the noise in a reduced cost would spoil the sum.
 _HUGE: Final = 1e7
-_NOISE: Final = 1e-9
 _POLISH_ITERATIONS: Final = 2000
 
 
@@ -106,17 +105,15 @@ class Shortcut:
         system = self._system
         scale = float(np.abs(self._costs).max(initial=0.0))
         scale = scale if 0 < scale < 1 else 1.0
-        entries = system.entry_rows, system.entry_columns, system.entries
-        solver = highs.loaded(self._costs / scale, system.low, system.high, *entries)
-        if (solver.getNumCol(), solver.getNumRow()) != (system.size, system.height):
+        solver = highs.solved_near(system, self._costs / scale, hint, inf, self._deadline)
+        if solver is None:
             return
-        values, margin = system.roughly(hint), _NOISE * (1 + system.sizes(hint))
-        at_lower, at_upper = values - system.low <= margin, system.high - values <= margin
-        highs.start_from(solver, np.where(at_lower, -1, at_upper))
-        while highs.run(solver, self._deadline) == highs.STATUS.kOptimal:
+        for is_polished in (False, True):
+            if is_polished:
+                highs.tighten_tolerances(solver)
+                solver.setOptionValue("simplex_iteration_limit", _POLISH_ITERATIONS)
+                highs.run(solver, self._deadline)
             solution = solver.getSolution()
-            yield np.array(solution.col_value), scale * np.array(solution.row_dual)
-            if solver.getOptions().primal_feasibility_tolerance == highs.TIGHTEST_TOLERANCE:
-                return
-            highs.tighten_tolerances(solver)
-            solver.setOptionValue("simplex_iteration_limit", _POLISH_ITERATIONS)
+            point, duals = np.array(solution.col_value), scale * np.array(solution.row_dual)
+            if np.isfinite(point).all() and np.isfinite(duals).all():
+                yield point, duals
