@@ -64,12 +64,20 @@ def solved_near(
     No column may move by more than `reach` times one more than its size.
     """
     values, sizes = system.roughly(point), 1 + system.sizes(point)
-    at_lower, at_upper = values - system.low <= _NOISE * sizes, system.high - values <= _NOISE * sizes
+    at_lower, at_upper = (
+        values - system.low <= _NOISE * sizes,
+        system.high - values <= _NOISE * sizes,
+    )
     sizes[system.size :] = np.inf
-    low, high = np.maximum(system.low, values - reach * sizes), np.minimum(system.high, values + reach * sizes)
+    low, high = (
+        np.maximum(system.low, values - reach * sizes),
+        np.minimum(system.high, values + reach * sizes),
+    )
     highs = loaded(costs, low, high, system.entry_rows, system.entry_columns, system.entries)
     is_loaded = (highs.getNumCol(), highs.getNumRow()) == (system.size, system.height)
-    return highs if is_loaded and run_from(highs, np.where(at_lower, -1, at_upper), deadline) else None
+    return (
+        highs if is_loaded and run_from(highs, np.where(at_lower, -1, at_upper), deadline) else None
+    )
 
 
 def run(highs: Any, deadline: Deadline) -> highspy.HighsModelStatus:

@@ -32,8 +32,10 @@ _REACHED: Final = 1e-5
 _ROUNDS: Final = 3
 
 
-def repaired(system: System, start: Sequence[mpq], deadline: Deadline) -> list[mpq] | None:
-    """None if no exact point was found nearby."""
+def repaired(
+    system: System, start: Sequence[mpq], deadline: Deadline, is_hasty: bool = False
+) -> list[mpq] | None:
+    """None if no exact point was found nearby, or if `is_hasty` and the vertex has long digits."""
     with np.errstate(all="ignore"):
         point = list(start)
         for j in _near(system, floats(point), _NEAR):
@@ -49,7 +51,8 @@ def repaired(system: System, start: Sequence[mpq], deadline: Deadline) -> list[m
             if (found := _solved(system, point, tight, deadline, False)) is not None:
                 return found
         except SwellingFractions:
-            pass
+            if is_hasty:
+                return None
         for _ in range(_ROUNDS):
             if (inside := _inside(system, point, values, deadline)) is None:
                 break

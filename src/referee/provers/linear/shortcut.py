@@ -23,6 +23,7 @@ from referee.provers.linear.system import Floats, System, floats
 # A bound this large stands for infinity: the noise in a reduced cost would spoil the sum.
 _HUGE: Final = 1e7
 _POLISH_ITERATIONS: Final = 2000
+_MARGIN: Final = 2e-9
 
 
 class Found(NamedTuple):
@@ -49,12 +50,12 @@ class Shortcut:
             with np.errstate(all="ignore"):
                 self._offer_point(list(hint) if is_exact else self._repaired(hint))
                 if duals is not None:
-                    self._offer_duals(duals, floats(hint))
+                    self._offer_duals(duals, floats(hint), True)
                 for point, prices in () if self._is_done() else self._solutions(floats(hint)):
                     if self._best is None or self._enough() > self._costs @ point:
                         self._offer_point(self._repaired([mpq(x) for x in point.tolist()]))
                     if not self._is_done():
-                        self._offer_duals([mpq(y) for y in prices.tolist()], point)
+                        self._offer_duals([mpq(y) for y in prices.tolist()], point, False)
                     if self._is_done():
                         break
         except TimeLimit:
@@ -76,7 +77,7 @@ class Shortcut:
         if np.isfinite(cost) and (self._best is None or cost < self._best):
             self._found, self._best = self._found._replace(point=point), mpq(cost)
 
-    def _offer_duals(self, duals: Sequence[mpq], point: Floats) -> None:
+    def _offer_duals(self, duals: Sequence[mpq], point: Floats, is_hasty: bool) -> None:
         """Only the columns that lack a bound constrain the duals."""
         flat, system = self._flat, self._system
         low, high = system.low[: system.size], system.high[: system.size]
@@ -88,7 +89,7 @@ class Shortcut:
         lower += [flat.costs[j] if no_lower[j] else None for j in columns]
         upper += [flat.costs[j] if no_upper[j] else None for j in columns]
         transposed = System(lower, upper, *system.columns_of(open_ended))
-        exact = repaired(transposed, duals, self._deadline)
+        exact = repaired(transposed, duals, self._deadline, is_hasty)
         if exact is None:
             return
         prices = floats(exact)
@@ -101,19 +102,23 @@ class Shortcut:
             self._found = self._found._replace(duals={i: y for i, y in enumerate(exact) if y})
 
     def _solutions(self, hint: Floats) -> Iterator[tuple[Floats, Floats]]:
-        """HiGHS's point and duals, and then the same to its tightest tolerance."""
-        system = self._system
-        scale = float(np.abs(self._costs).max(initial=0.0))
-        scale = scale if 0 < scale < 1 else 1.0
-        solver = highs.solved_near(system, self._costs / scale, hint, inf, self._deadline)
+        """HiGHS's point and duals, first for costs that are tilted towards missing bounds.
+
+        Under the true costs, such duals leave each of those columns a margin on the safe side.
+        """
+        system, size = self._system, self._system.size
+        scale = min(float(np.abs(self._costs).max(initial=0.0)), 1.0) or 1.0
+        costs = self._costs / scale
+        solver = highs.solved_near(system, costs, hint, inf, self._deadline)
         if solver is None:
             return
-        for is_polished in (False, True):
-            if is_polished:
-                highs.tighten_tolerances(solver)
-                solver.setOptionValue("simplex_iteration_limit", _POLISH_ITERATIONS)
-                highs.run(solver, self._deadline)
+        highs.tighten_tolerances(solver)
+        solver.setOptionValue("simplex_iteration_limit", _POLISH_ITERATIONS)
+        way = (hint - system.low[:size] > _HUGE) * 1.0 - (system.high[:size] - hint > _HUGE)
+        for tilt in (_MARGIN * way * (1 + np.abs(costs)), 0.0):
+            solver.changeColsCost(size, np.arange(size, dtype=np.int32), costs + tilt)
+            status = highs.run(solver, self._deadline)
             solution = solver.getSolution()
             point, duals = np.array(solution.col_value), scale * np.array(solution.row_dual)
-            if np.isfinite(point).all() and np.isfinite(duals).all():
+            if status != highs.STATUS.kUnbounded and np.isfinite([*point, *duals]).all():
                 yield point, duals
