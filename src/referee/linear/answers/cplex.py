@@ -164,6 +164,7 @@ def _column(sheet: Sheet, attributes: dict[str, str]) -> int:
         if suffixed is not None and _is_alike(sheet.columns.names[suffixed], name):
             return suffixed
         if numbered is not None and not name.isidentifier():
+            sheet.columns.respelled = name, sheet.columns.names[numbered]
             return numbered
     return sheet.column(name)
 

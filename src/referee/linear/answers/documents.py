@@ -105,9 +105,9 @@ class _Reader:
         sheet.set_status(*_GUROBI.get(code, (f"status {code}", otherwise)))
         if "ObjVal" in info:
             sheet.put_objective(self._text(info, "ObjVal"), 17)
-        if "MIPGap" in info and "ObjBound" in info and sheet.status is Status.OPTIMAL:
-            sheet.gap = sheet.number(self._text(info, "MIPGap"), None).value
-            sheet.bound = sheet.number(self._text(info, "ObjBound"), 17)
+        gap, bound = str(info.get("MIPGap")), str(info.get("ObjBound"))
+        if looks_numeric(gap) and looks_numeric(bound) and sheet.status is Status.OPTIMAL:
+            sheet.gap, sheet.bound = sheet.number(gap, None).value, sheet.number(bound, 17)
         for variable in self._objects(document, "Vars"):
             if "VTag" in variable:
                 raise sheet.error("only the tagged variables are listed: write a .sol file")
@@ -183,6 +183,8 @@ class _Reader:
 
     def _mapping(self, document: Object) -> Answer:
         sheet = self.sheet
+        if "constraints" in document and "sos1" in document:
+            raise sheet.error("this is PuLP's model: list each variable's name and varValue")
         keys = [key for key in _POINT_KEYS if isinstance(document.get(key), dict)]
         values = self._object(document, keys[0]) if keys else document
         stated = {key for key in document if keys or sheet.find_column(key) is None}

@@ -63,6 +63,8 @@ class _Reader:
 
     def _take_remark(self, record: Record) -> bool:
         """Whether the record is no part of the table."""
+        if record.line % 4096 == 0:
+            self.sheet.source.deadline.check()
         if self.is_name(record.cells[0]):
             return False
         if remarks.is_comment(record, self.is_name):

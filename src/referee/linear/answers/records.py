@@ -54,7 +54,7 @@ def _delimited(sheet: Sheet, lines: list[Record], delimiter: str) -> Iterator[Re
         record = lines[start]
         sheet.line = record.line
         if '"' in record.text and not record.text.startswith("# "):
-            rest = (lines[k].text.rstrip(" ") + "\n" for k in range(start, len(lines)))
+            rest = _texts(lines, start)
             reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
             try:
                 cells = next(reader)
@@ -66,6 +66,12 @@ def _delimited(sheet: Sheet, lines: list[Record], delimiter: str) -> Iterator[Re
             start += 1
         record.cells = [cell.strip() for cell in cells]
         yield record
+
+
+def _texts(lines: list[Record], start: int) -> Iterator[str]:
+    """Compiled, a generator expression would copy all the lines for each record."""
+    for k in range(start, len(lines)):
+        yield lines[k].text.rstrip(" ") + "\n"
 
 
 def _typed_cells(text: str, separator: str) -> list[str]:

@@ -185,6 +185,8 @@ class Sheet:
         if self.values[index] is not None:
             raise self.error(f"column {quoted(self.columns.names[index])} is given twice")
         self.values[index] = printed
+        if index % 4096 == 0:
+            self.source.deadline.check()
 
     def put_objective(self, text: str, digits: int | None) -> None:
         if self.status in _WITH_POINT:
@@ -241,7 +243,7 @@ class Sheet:
             self.warn(f"{omitted:,} of the {size:,} columns are not listed, so are 0")
         if self.columns.respelled is not None:
             given, own = map(quoted, self.columns.respelled)
-            self.warn(f"names are matched despite their punctuation, as {given} with {own}")
+            self.warn(f"names that a writer changed are matched, such as {given} with {own}")
         if self.objective is not None and self.problem.has_several_objectives:
             self.objective = None
             self.warn("the printed objective is not checked: the problem has several")

@@ -56,7 +56,7 @@ def find_layout(
     width = max(len(titles), max(len(record.cells) for record in records))
     titles = titles + [""] * (width - len(titles))
     sample = records[:_SAMPLE]
-    used = [k for k in range(width) if any(record.cell(k) for record in records)]
+    used = _used_places(records)
     name = max(
         used,
         key=lambda k: (
@@ -71,6 +71,15 @@ def find_layout(
     if chosen is not None or len(used) > 2 or any(titles):
         sheet.warn(f"the values are read from {_described(titles, value)}")
     return Layout(name, value)
+
+
+def _used_places(records: list[Record]) -> list[int]:
+    used: set[int] = set()
+    for record in records:
+        for k, cell in enumerate(record.cells):
+            if cell:
+                used.add(k)
+    return sorted(used)
 
 
 def _described(titles: list[str], place: int) -> str:
@@ -92,7 +101,11 @@ def _chosen_column(sheet: Sheet, titles: list[str], chosen: str) -> int:
 def _plan_column(
     sheet: Sheet, titles: list[str], records: list[Record], others: list[int], name: int
 ) -> int:
-    numeric = [k for k in others if any(NUMBER_LIKE.fullmatch(each.cell(k)) for each in records)]
+    numeric = []
+    for k in others:
+        sheet.source.deadline.check()
+        if any(NUMBER_LIKE.fullmatch(record.cell(k)) for record in records):
+            numeric.append(k)
     titled = [k for k, title in enumerate(titles) if k != name and _names_a_plan(title)]
     candidates = [k for k in titled if k in numeric] or titled or numeric
     if len(candidates) == 1 and _words(titles[candidates[0]]) & _MONEY_WORDS:

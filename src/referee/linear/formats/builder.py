@@ -36,6 +36,8 @@ class Builder:
         self.problem = Problem()
         self.places: dict[str, int] = {}
         self.line = 0
+        self.bulk_from = 50_000
+        """The line of an MPS file from which it pays to load numpy."""
         self._last_known = -1
         self._numbers: dict[str, mpq] = {}
 

@@ -24,6 +24,7 @@ from referee.linear.problem import ZERO, Row
 from referee.verdict import InputError
 
 if TYPE_CHECKING:
+    from referee.linear.bulk import Bulk
     from referee.linear.formats.mps_general import General
 
 _SENSES: Final = {
@@ -48,7 +49,9 @@ def read_mps(new_builder: Callable[[], Builder]) -> Builder:
     for fields in _Fields:
         builder = new_builder()
         try:
-            _Reader(builder, fields).read()
+            if not _Reader(builder, fields).read(builder.positions is None):
+                builder = new_builder()
+                _Reader(builder, fields).read(False)
         except InputError as error:
             if error.line is None:
                 raise
@@ -68,6 +71,7 @@ class _Reader:
         self.bounds = Bounds(builder)
         self.extensions = Extensions(builder, self.matrix)
         self.general: General | None = None
+        self.bulk: Bulk | None = None
         self.section = ""
         self.in_free_columns = False
         self.in_free_bounds = False
@@ -77,14 +81,38 @@ class _Reader:
         self.sides: dict[str, mpq | float] = {}
         self.ranges: dict[str, mpq | float] = {}
 
-    def read(self) -> None:
+    def read(self, in_bulk: bool) -> bool:
+        """False if reading in bulk met what only the reading line by line handles."""
         builder = self.builder
         for block in builder.source.blocks():
-            for line in block.removesuffix("\n").split("\n"):
+            if in_bulk and self.in_free_columns and builder.line >= builder.bulk_from:
+                block = self._after_bulk(block)
+            for line in block.removesuffix("\n").split("\n") if block else []:
                 builder.line += 1
                 self._line(line)
+            if self.bulk is not None and self.matrix.packed is None:
+                return False
         if self.section not in ("ENDATA", "TRAILER"):
             raise builder.error("the file ends without ENDATA: it is truncated")
+        return self.bulk is None or self.bulk.finish()
+
+    def _after_bulk(self, block: str) -> str:
+        from referee.linear.bulk import Bulk
+
+        builder, matrix, above = self.builder, self.matrix, self.builder.line
+        if matrix.packed is None:
+            return block
+        if self.bulk is None:
+            self.bulk = Bulk({name: row.place for name, row in matrix.rows.items()}, matrix.packed)
+
+        def read_line(place: int, line: str) -> int:
+            builder.line = above + place + 1
+            matrix.entries(line.split())
+            return matrix.column
+
+        count, length = self.bulk.read(block, read_line)
+        builder.line = above + count
+        return block[length:]
 
     def _line(self, line: str) -> None:
         fields = line.split()
