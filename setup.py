@@ -17,6 +17,7 @@ COMPILED = {
         "smt/evaluation/domains.py",
         "smt/evaluation/equality.py",
         "smt/evaluation/evaluator.py",
+        "smt/syntax/forms.py",
         "smt/syntax/lexer.py",
         "smt/evaluation/model.py",
         "smt/syntax/names.py",
