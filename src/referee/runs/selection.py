@@ -89,6 +89,8 @@ def select(
 
 def source_of(unit: Unit, limits: Limits) -> Source:
     """The text of a unit's file, read as `referee check` would read it."""
+    if unit.problem_file == "problem" + Source(unit.name).suffix:
+        return Source(unit.name, (unit.data or b"").decode(errors="surrogateescape"), limits)
     with NamedTemporaryFile(suffix=unit.problem_file) as file:
         file.write(unit.data or b"")
         file.flush()

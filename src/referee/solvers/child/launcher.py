@@ -23,14 +23,18 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 from types import ModuleType
+from typing import Any
 
 _PR_SET_CHILD_SUBREAPER = 36
 _CANNOT_START = 126
+_ALTERED_SIGNALS = (signal.SIGCHLD, signal.SIGINT, signal.SIGPIPE, signal.SIGXFSZ)
 
 
 def serve(channel: socket.socket, driver: ModuleType | None) -> None:
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    _set_soft_limit(resource.RLIMIT_CORE, 0)
+    channel.set_inheritable(False)
     woken, wake = os.pipe()
     os.set_blocking(wake, False)
     signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
@@ -42,7 +46,7 @@ def serve(channel: socket.socket, driver: ModuleType | None) -> None:
         if not streams:
             continue
         request = json.loads(line)
-        pid = os.fork()
+        pid = (driver is None and _spawn(request, streams)) or os.fork()
         if pid == 0:
             signal.set_wakeup_fd(-1)
             for descriptor in (channel.detach(), woken, wake):
@@ -73,21 +77,40 @@ def _receive(channel: socket.socket) -> tuple[bytes, list[int]]:
     return line, streams
 
 
-def _become_solver(request: list[object], streams: list[int], driver: ModuleType | None) -> None:
+def _spawn(request: list[Any], streams: list[int]) -> int:
+    """It saves the fork, which costs more than a quick solver does. Where it cannot, it gives 0."""
+    argv, directory, environment, deep_stack = request
+    actions: list[Any] = [(os.POSIX_SPAWN_DUP2, fd, target) for target, fd in enumerate(streams)]
+    actions += [(os.POSIX_SPAWN_CLOSE, fd) for fd in streams]
+    if deep_stack:
+        return 0
+    try:
+        os.chdir(directory)
+        return os.posix_spawn(
+            argv[0],
+            argv,
+            environment,
+            file_actions=actions,
+            setsid=True,
+            setsigdef=_ALTERED_SIGNALS,
+        )
+    except (OSError, NotImplementedError):
+        return 0
+
+
+def _become_solver(request: list[Any], streams: list[int], driver: ModuleType | None) -> None:
     status = _CANNOT_START
     try:
         argv, directory, environment, deep_stack = request
-        assert isinstance(argv, list) and isinstance(environment, dict)
         os.setsid()
         for target, descriptor in enumerate(streams):
             os.dup2(descriptor, target)
             os.close(descriptor)
-        for number in (signal.SIGCHLD, signal.SIGINT, signal.SIGPIPE, signal.SIGXFSZ):
+        for number in _ALTERED_SIGNALS:
             signal.signal(number, signal.SIG_DFL)
-        _set_soft_limit(resource.RLIMIT_CORE, 0)
         if deep_stack:
             _set_soft_limit(resource.RLIMIT_STACK, resource.getrlimit(resource.RLIMIT_STACK)[1])
-        os.chdir(str(directory))
+        os.chdir(directory)
         if driver is None:
             os.execve(argv[0], argv, environment)
         status = 1
