@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -10,11 +11,16 @@ from tests.support import require_tool
 expect.set_options(timeout=90_000)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
-    require_tool("chromium", shutil.which("chromium"))
+    """Chromium, or the Firefox whose path is in $FIREFOX."""
+    firefox = os.environ.get("FIREFOX")
+    require_tool("chromium", firefox or shutil.which("chromium"))
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        if firefox:
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+        else:
+            yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture
@@ -28,7 +34,7 @@ def page(browser):
     assert errors == []
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def server():
     command = [sys.executable, "-m", "referee", "serve", "--port", "0", "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:

@@ -1,4 +1,4 @@
-"""`referee serve`, in Chromium."""
+"""`referee serve`, in a browser."""
 
 import psutil
 import pytest
@@ -6,7 +6,14 @@ from playwright.sync_api import expect
 
 from tests.runs.support import wait_until
 from tests.support import EXAMPLES
-from tests.web.support import MARKED_UP_ANSWER, MARKED_UP_MPS, assert_fits_in_light_and_dark
+from tests.web.support import (
+    MARKED_UP_ANSWER,
+    MARKED_UP_MPS,
+    assert_fits_in_light_and_dark,
+    cells,
+    chain,
+    marked,
+)
 
 
 @pytest.fixture
@@ -24,19 +31,19 @@ def press(panel, name):
 
 
 @pytest.mark.parametrize(
-    ("example", "outcome", "marked"),
+    ("example", "outcome", "at_fault"),
     [
         ("A broken row", "REFUTED", "wood:"),
         ("SMT model", "REFUTED", "(<= 6 early 9)"),
-        ("Optimal", "VERIFIED", None),
+        ("Optimal", "VERIFIED OPTIMAL", None),
     ],
 )
-def test_check_marks_what_is_at_fault(page, part, example, outcome, marked):
+def test_check_marks_what_is_at_fault(page, part, example, outcome, at_fault):
     panel = part("Check")
     press(panel, example)
     expect(panel.locator(".banner h2")).to_have_text(outcome)
     marks = " ".join(panel.locator("mark").all_inner_texts())
-    assert marked in marks if marked else not marks
+    assert at_fault in marks if at_fault else not marks
     assert_fits_in_light_and_dark(page)
 
 
@@ -55,6 +62,57 @@ def test_files_are_dropped_or_opened(page, part):
     expect(panel.get_by_role("status")).to_have_text("Changed since this result.")
     press(panel, "Check")
     expect(panel.locator(".banner")).to_contain_text("answer:1")
+
+
+def test_a_plan_is_checked_for_optimality_unless_that_is_turned_off(part):
+    panel = part("Check")
+    banner = panel.locator(".result:not(.stale) .banner")
+    panel.get_by_label("Answer", exact=True).fill("chairs 1")
+    press(panel, "Check")
+    expect(banner).to_contain_text("a plan is better by 2375")
+    assert "--" not in panel.locator(".result").inner_text()
+    panel.get_by_label("Check that a plan is optimal").uncheck()
+    press(panel, "Check")
+    expect(banner.locator("h2")).to_have_text("FEASIBLE ONLY")
+    # The choice is about plans, so unsat is still proved.
+    contradiction = "(declare-const p Bool)(assert (and p (not p)))(check-sat)"
+    panel.get_by_label("Problem", exact=True).fill(contradiction)
+    panel.get_by_label("Answer", exact=True).fill("unsat")
+    press(panel, "Check")
+    expect(banner.locator("h2")).to_have_text("VERIFIED UNSAT")
+
+
+def test_typed_text_is_never_lost(page, part, tmp_path):
+    panel, typed = part("Check"), "Minimize\n my: own"
+    problem = panel.get_by_label("Problem", exact=True)
+    problem.fill(typed)
+    page.reload()
+    expect(problem).to_have_value(typed)
+    (tmp_path / "void.lp").write_text("\ufeff\n")
+    panel.locator("[type=file]").first.set_input_files(tmp_path / "void.lp")
+    expect(panel.locator(".banner")).to_contain_text("void.lp is empty")
+    expect(problem).to_have_value(typed)
+    press(panel, "SMT model")
+    press(panel, "Optimal")
+    expect(problem).not_to_have_value(typed)
+    page.reload()
+    press(panel, "Undo")
+    expect(problem).to_have_value(typed)
+    panel.locator("[type=file]").first.set_input_files(EXAMPLES / "plan.lp")
+    press(panel, "Undo")
+    expect(problem).to_have_value(typed)
+    expect(panel.get_by_role("button", name="Undo")).to_be_hidden()
+
+
+def test_solve_explains_and_marks_a_conflict_of_30(page, part):
+    panel = part("Solve")
+    panel.get_by_label("Model", exact=True).fill(chain(30))
+    press(panel, "Solve")
+    expect(panel.locator(".explanation")).to_contain_text("30 rows cannot hold together")
+    expect(panel.locator(".sides .tag")).not_to_have_attribute("data-tone", "verified")
+    assert len(cells(panel.locator(".explanation .block").first)) == 30
+    assert marked(panel) == list(range(4, 34))
+    assert_fits_in_light_and_dark(page)
 
 
 def test_names_stay_text(part):
@@ -95,11 +153,15 @@ def test_the_cross_check_agrees(part):
         ("capped-box", "overstated", "The enumeration"),
     ],
 )
-def test_a_planted_fault_turns_it_red(page, part, plant, direction, convicted):
+def test_a_planted_fault_turns_it_red_and_escape_stops_it(page, part, plant, direction, convicted):
     panel = part("Cross-check")
     panel.get_by_text(plant, exact=True).click()
-    expect(panel.get_by_role("status")).to_contain_text("of 1,100 disagree")
     squares = panel.locator(".squares .disputed")
+    expect(squares.first).to_be_visible()
+    # The focus is on nothing in the form.
+    panel.get_by_role("heading", level=1).click()
+    page.keyboard.press("Escape")
+    expect(panel.locator(".board h2")).to_contain_text("disagree before it was stopped")
     expect(panel.locator(".board .banner")).to_contain_text(f"{squares.count()} {direction}")
     squares.first.click()
     expect(panel.locator(".dispute h2")).to_have_text(f"{convicted} is convicted")

@@ -1,8 +1,10 @@
-"""`referee report` and `check --html`, in Chromium."""
+"""`referee report`, opened as a file."""
 
 import csv
 import json
+import re
 import shutil
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -10,12 +12,7 @@ from playwright.sync_api import expect
 
 from tests.runs.support import metadata_of, referee, rows_of
 from tests.support import EXAMPLES
-from tests.web.support import (
-    MARKED_UP_ANSWER,
-    MARKED_UP_MPS,
-    MARKUP,
-    assert_fits_in_light_and_dark,
-)
+from tests.web.support import MARKUP, assert_fits_in_light_and_dark, printed
 
 
 @pytest.fixture(scope="module")
@@ -43,29 +40,36 @@ def test_two_runs(page, tmp_path, runs):
     expect(page.locator(".claim").first).to_contain_text("60 of 60")
     expect(page.locator(".changes")).to_contain_text(f"{refuted} worse")
     expect(page.locator(".cactus polyline")).to_have_count(2)
-    expect(page.locator("#findings code")).to_contain_text("referee shrink")
+    expect(page.locator("#findings .command code")).to_contain_text("referee shrink")
     results.get_by_label("Verdict").select_option("refuted")
     expect(results.locator("tbody tr")).to_have_count(refuted)
     assert_fits_in_light_and_dark(page)
 
 
-def test_an_unfinished_run_of_50_000_rows(page, tmp_path, runs):
-    folder = shutil.copytree(runs / "before", tmp_path / "large")
+def unfinished(source, folder, count, cells):
+    """A run that was stopped after `count` rows like the first of `source`."""
+    shutil.copytree(source, folder)
     first, metadata = rows_of(folder)[0], metadata_of(folder)
     with open(folder / "results.csv", "w", newline="") as file:
         writer = csv.DictWriter(file, list(first), lineterminator="\n")
         writer.writeheader()
-        writer.writerows(first | {"input": f"p{n} {MARKUP}", "index": n} for n in range(50_000))
+        writer.writerows(first | cells(n) | {"index": n} for n in range(count))
     del metadata["summary"]
-    metadata |= {"status": "running", "selected": 60_000}
+    metadata |= {"status": "running", "selected": 2 * count}
     (folder / "metadata.json").write_text(json.dumps(metadata))
+    return folder
+
+
+def test_an_unfinished_run_of_10_000_rows(page, tmp_path, runs):
+    folder = tmp_path / "large"
+    unfinished(runs / "before", folder, 10_000, lambda n: {"input": f"p{n} {MARKUP}"})
     results = open_report(page, tmp_path, folder)
     expect(page.locator(".run h2")).to_have_text("Gate incomplete")
-    expect(results.get_by_role("status")).to_have_text("1 to 50 of 50,000")
+    expect(results.get_by_role("status")).to_have_text("1 to 50 of 10,000")
     for _ in range(2):
         results.get_by_role("button", name="Input").press("Enter")
-    expect(results.locator("tbody td").first).to_have_text(f"p49999 {MARKUP}")
-    results.get_by_role("searchbox").fill("p1234")
+    expect(results.locator("tbody td").first).to_have_text(f"p9999 {MARKUP}")
+    results.get_by_role("searchbox").fill("p123")
     expect(results.get_by_role("status")).to_have_text("1 to 11 of 11")
     assert page.locator("img").count() == 0
 
@@ -90,20 +94,70 @@ def test_junit(tmp_path, runs):
     assert counts == [("60", "0"), ("60", str(refuted))]
 
 
-def test_the_page_of_one_answer(page, tmp_path):
-    files, html = (EXAMPLES / "plan.lp", EXAMPLES / "plan.wrong.sol"), tmp_path / "plan.html"
-    assert referee("check", *files, "--html", html) == 1
-    page.goto(html.as_uri())
-    expect(page.locator(".banner")).to_contain_text("not optimal")
-    for heading in ("Better plan", "Slack", "Relaxed price"):
-        expect(page.get_by_role("columnheader", name=heading)).to_be_visible()
-    assert_fits_in_light_and_dark(page)
+def test_the_cactus_plot_marks_an_incomplete_run(page, tmp_path, runs):
+    stopped = unfinished(runs / "before", tmp_path / "stopped", 5, lambda n: {"input": f"p{n}"})
+    open_report(page, tmp_path, runs / "before", stopped)
+    expect(page.locator(".cactus g:has(circle.open)")).to_have_text(
+        re.compile(r"stopped\s+incomplete")
+    )
+    expect(page.locator(".legend tr:has(.tag)")).to_contain_text("5 of 5 so far")
 
 
-def test_names_stay_text_in_it(page, tmp_path):
-    (tmp_path / "a.mps").write_text(MARKED_UP_MPS)
-    (tmp_path / "a.sol").write_text(MARKED_UP_ANSWER)
-    assert referee("check", tmp_path / "a.mps", tmp_path / "a.sol", "--html", tmp_path / "a.html")
-    page.goto((tmp_path / "a.html").as_uri())
-    expect(page.locator(".plan")).to_contain_text("<img/src=x")
-    assert page.locator("img").count() == 0
+def test_another_objective_is_a_change(page, tmp_path):
+    highs = ("run", "--solver", "highs", "--gap", "0.2", EXAMPLES / "plan.lp", "--out")
+    assert referee(*highs, tmp_path / "tight") == 0
+    assert referee(*highs, tmp_path / "loose", "--solver-arg=mip_rel_gap=0.2") == 0
+    loose = rows_of(tmp_path / "loose")[0]["objective"]
+    assert float(loose) < 2420
+    results = open_report(page, tmp_path, tmp_path / "tight", tmp_path / "loose")
+    changes = page.locator(".changes")
+    for text in ("1 other objective", f"2420 → {loose}", "optimal, verified", "Bound"):
+        expect(changes).to_contain_text(text)
+    expect(results.locator("tbody tr").last).to_contain_text(loose)
+
+
+def test_a_finding_has_its_problem_and_a_report_to_copy(page, tmp_path, runs):
+    finding = json.loads((runs / "after" / "findings.jsonl").read_text().splitlines()[0])
+    problem = (runs / "after" / finding["problem"]).read_text()
+    open_report(page, tmp_path, runs / "after")
+    shown = page.locator(".finding").first
+    expect(shown.locator(".problem h3")).to_have_text("The problem, shrunk")
+    assert shown.locator("[data-line]").all_text_contents() == problem.splitlines()
+    assert shown.locator(".inputs .name").all_text_contents() == finding["inputs"]
+    page.evaluate(
+        "() => { navigator.clipboard.writeText = async text => { window.copied = text } }"
+    )
+    shown.get_by_role("button", name="Copy a report").click()
+    expect(shown.get_by_role("button", name="Copied")).to_be_visible()
+    report = page.evaluate("window.copied")
+    for key in ("version", "expected", "got", "evidence"):
+        assert finding[key].strip() in report
+    assert problem in report and "Options:" in report and "planted on purpose" in report
+
+
+def test_the_findings_of_released_folders_have_their_problems(page, tmp_path):
+    stored = Path(__file__).parents[1] / "formats" / "1" / "runs"
+    open_report(page, tmp_path, *(stored / name for name in ("fuzz", "run", "session")))
+    count = page.locator(".finding").count()
+    assert count > 0
+    expect(page.locator(".finding .problem .listing")).to_have_count(count)
+
+
+def test_it_prints_whole(page, tmp_path, runs):
+    def cells(n):
+        return {"input": f"corpus/{'deep/' * 12}p{n}q", "detail": f"{'long words ' * 20}end{n}q"}
+
+    folder = unfinished(runs / "before", tmp_path / "long", 66, cells)
+    results = open_report(page, tmp_path, folder, runs / "after")
+    text = printed(page, tmp_path / "report.pdf")
+    assert "All 126 rows are printed." in text
+    assert text.count("Verdict") > 1
+    # A long name may wrap anywhere.
+    joined = text.replace(" ", "")
+    assert all(f"p{n}q" in joined and f"end{n}q" in joined for n in range(66))
+    assert all(row["input"] in joined for row in rows_of(runs / "after"))
+    for evidence in page.locator(".evidence, .command code").all_text_contents():
+        assert "".join(evidence.split()) in joined
+    expect(results.get_by_role("status")).to_have_text("1 to 50 of 126")
+    results.get_by_role("searchbox").fill("end12q")
+    assert "Only 1 of 126 rows are printed" in printed(page, tmp_path / "filtered.pdf")

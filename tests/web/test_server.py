@@ -40,6 +40,21 @@ def test_refusals(server, path, body, headers, status):
     assert post(server, path, body, **headers)[0] == status
 
 
+@pytest.mark.parametrize(
+    ("files", "claim", "title"),
+    [
+        (("plan.lp", "chairs 1"), "", "FEASIBLE ONLY"),
+        (("plan.lp", "chairs 1"), "optimal", "REFUTED"),
+        (("shifts.smt2", (EXAMPLES / "shifts.out").read_text()), "optimal", "VERIFIED SAT"),
+    ],
+)
+def test_the_released_fields_keep_their_meaning(server, files, claim, title):
+    fields = {"problem": (EXAMPLES / files[0]).read_text(), "answer": files[1], "claim": claim}
+    result, end = map(json.loads, post(server, "/check", fields)[1].splitlines())
+    assert f"<h2>{title}</h2>" in result["html"]
+    assert end == {"done": True}
+
+
 def test_a_name_is_only_a_label(server):
     status, text = post(server, "/solve", {"problem_name": str(EXAMPLES / "plan.lp")})
     assert status == 200

@@ -2,12 +2,14 @@
 
 import argparse
 import gc
+import glob
 import os
+import re
 import sys
 
 from referee.cli import arguments
 from referee.cli.output import print_verdict, progress_line, write_text
-from referee.judge.check import judge, judge_files
+from referee.judge.check import judge_files
 from referee.judge.options import Options
 from referee.limits import Deadline, collect_rarely
 from referee.source import Source
@@ -29,7 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    arguments.clear_outputs([args.problem, args.answer, args.hints], [args.certificate, args.html])
+    inputs = [args.problem, args.answer, args.hints]
+    arguments.clear_outputs(inputs, [args.certificate, args.html, *_of_queries(args.certificate)])
     collect_rarely()
     limits = arguments.limits_of(args)
     with progress_line() as progress:
@@ -48,10 +51,13 @@ def run(args: argparse.Namespace) -> int:
         if args.html is None:
             verdict = judge_files(args.problem, args.answer, options)
         else:
+            from referee.web.answer import answer_html, checked
+
             # The page reads them again, which a pipe allows only through the same source.
             problem = Source.of(args.problem, limits, options.deadline)
             answer = Source.of(args.answer, limits, options.deadline)
-            verdict = judge(problem, answer, options)
+            result = checked(problem, answer, options)
+            verdict = result.verdict
     # The process is about to end, and need not search all that it read for garbage first.
     gc.freeze()
     try:
@@ -61,12 +67,16 @@ def run(args: argparse.Namespace) -> int:
         if args.certificate is not None:
             _save_evidence(verdict, args.certificate)
         if args.html is not None:
-            from referee.web.answer import answer_html
+            write_text(args.html, answer_html(problem, answer, result))
 
-            # A proof that used up its time must not cost the page its plan.
-            problem.deadline = answer.deadline = deadline = Deadline(args.time_limit)
-            options = options._replace(deadline=deadline, progress=None)
-            write_text(args.html, answer_html(problem, answer, verdict, options))
+
+def _of_queries(path: str | None) -> list[str]:
+    """The files of further queries that an earlier check has saved beside `path`."""
+    if path is None:
+        return []
+    stem, suffix = os.path.splitext(path)
+    name = re.compile(rf"{re.escape(stem)}\.query\d+{re.escape(suffix)}")
+    return list(filter(name.fullmatch, glob.glob(f"{glob.escape(stem)}.query*")))
 
 
 def _save_evidence(verdict: Verdict, path: str) -> None:

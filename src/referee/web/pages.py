@@ -9,7 +9,8 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 import referee
-from referee.runs.summary import plural
+from referee.judge.linear.wording.phrases import counted
+from referee.web.words import reason_words
 
 
 def fragment(template: str, **context: object) -> str:
@@ -31,6 +32,11 @@ def static_text(name: str) -> str:
     return (files("referee.web") / "static" / name).read_text("utf-8")
 
 
+def _sentence(text: str) -> str:
+    """A phrase of the command line as a sentence."""
+    return text[:1].upper() + text[1:] + "." * (bool(text) and not text.endswith("."))
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -41,6 +47,11 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals["version"] = referee.__version__
-    environment.filters |= {"plural": plural, "grouped": "{:,}".format}
+    environment.filters |= {
+        "plural": counted,
+        "in_words": reason_words,
+        "grouped": "{:,}".format,
+        "sentence": _sentence,
+    }
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment

@@ -19,7 +19,14 @@ PLANTS: Final = {
 # The fields of each task with their choices, of which the first is the default. None is any text.
 _PROBLEM: Final = {"problem": None, "problem_name": None, "seconds": SECONDS}
 FIELDS: Final[Mapping[str, Mapping[str, Sequence[str] | None]]] = {
-    "check": {**_PROBLEM, "answer": None, "answer_name": None, "claim": ("", *CLAIMS)},
+    "check": {
+        **_PROBLEM,
+        "answer": None,
+        "answer_name": None,
+        "claim": ("", *CLAIMS),
+        # Of a linear plan. By default it is checked where the answer claims it.
+        "optimality": ("", "check", "skip"),
+    },
     "solve": _PROBLEM,
     "cross-check": {"plant": ("", *PLANTS)},
 }

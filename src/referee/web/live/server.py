@@ -43,8 +43,15 @@ class _Site:
         self._running = 0
         self._page = page(
             "live.html",
-            styles=["verdict.css", "live.css"],
-            scripts=["element.js", "tabs.js", "task.js", "editors.js", "crosscheck.js"],
+            styles=["listing.css", "verdict.css", "live.css"],
+            scripts=[
+                "element.js",
+                "tabs.js",
+                "task.js",
+                "drafts.js",
+                "editors.js",
+                "crosscheck.js",
+            ],
             choices=choices,
             examples=tomllib.loads(static_text("examples.toml")),
         )

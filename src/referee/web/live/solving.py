@@ -1,68 +1,100 @@
-"""A model solved for the page: the relaxation beside the integer plan."""
+"""A model solved for the page: the relaxation beside the integer plan, and its explanation."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
+from referee.judge.linear.evidence import percent_at_most
+from referee.judge.linear.explain.choice import explain_problem
 from referee.judge.linear.solve import solve_problem
 from referee.judge.options import Family, Options, family_of
+from referee.judge.solution import Unfinished
 from referee.judge.solve import solve_source
 from referee.linear.answer import Status
+from referee.linear.numbers import short_text, to_exact
 from referee.linear.problem import Problem
 from referee.linear.read import read_problem
 from referee.source import Source
 from referee.verdict import Undecided
-from referee.web.listing import Listing, listings
-from referee.web.plan import Plan, Prices, exact_prices, exact_values, plan_of, relaxation_of
+from referee.web.exhibits.cards import Block, Card, Figure, figure
+from referee.web.exhibits.linear import explanation_cards, optimum_card, relaxation_of
+from referee.web.exhibits.plan import plan_card, point_of
+
+_TONES: Final = {"optimal": "verified", "sat": "verified", "unbounded": "endless"}
+_WITHOUT_OPTIMUM: Final = {
+    "infeasible": "It is proved that no plan keeps every row and bound.",
+    "unbounded": "It is proved that every plan has a better one.",
+}
 
 
 class Side(NamedTuple):
     title: str
+    tone: str
     status: str
-    summary: str
-    plan: Plan | None = None
-    listings: Sequence[Listing] = ()
+    text: str
+    objective: Figure | None = None
+    blocks: Sequence[Block] = ()
     printed: str = ""
-    warnings: Sequence[str] = ()
 
 
-def solved(source: Source, options: Options) -> list[Side]:
+class Solved(NamedTuple):
+    sides: Sequence[Side]
+    cautions: Sequence[str] = ()
+    cards: Sequence[Card] = ()
+
+
+def solved(source: Source, options: Options) -> Solved:
     if family_of(source) is Family.SMT:
-        return [_smt(source, options)]
+        return Solved([_smt(source, options)])
     problem = read_problem(source)
-    if not problem.has_integers():
-        sides = [_linear("Plan", source, problem, options)]
-    else:
+    if problem.has_integers():
         sides = [
-            _linear("Relaxation", source, relaxation_of(problem), options),
-            _linear("Integer plan", source, problem, options),
+            _linear("Relaxation", relaxation_of(problem), options),
+            _linear("Integer plan", problem, options),
         ]
-    return [*sides[:-1], sides[-1]._replace(warnings=problem.warnings)]
+    else:
+        sides = [_linear("Plan", problem, options)]
+    status, cards = sides[-1].status, []
+    if status in _WITHOUT_OPTIMUM or (status == Status.OPTIMAL and problem.is_plain_lp()):
+        explanation = explain_problem(problem, None, None, options)
+        cards = list(explanation_cards(source, problem, explanation))
+    return Solved(sides, [f"Note: {warning}" for warning in problem.warnings], cards)
 
 
 def _smt(source: Source, options: Options) -> Side:
     try:
         solution = solve_source(source, options)
     except Undecided as undecided:
-        return Side("Answer", "undecided", str(undecided))
-    return Side("Answer", solution.status, "with checked evidence", printed=str(solution))
+        return Side("Answer", "undecided", "undecided", str(undecided))
+    tone = _TONES.get(solution.status, "none")
+    return Side("Answer", tone, solution.status, "With checked evidence.", printed=str(solution))
 
 
-def _linear(title: str, source: Source, problem: Problem, options: Options) -> Side:
+def _linear(title: str, problem: Problem, options: Options) -> Side:
     try:
         solution = solve_problem(problem, options)
+    except Unfinished as unfinished:
+        return _best_found(title, problem, unfinished)
     except Undecided as undecided:
-        return Side(title, "undecided", str(undecided))
-    if solution.status == Status.INFEASIBLE:
-        marks = [row.line for row in problem.rows if row.name in solution.conflict]
-        why = str(solution).partition("\n")[0].removeprefix("INFEASIBLE").strip()
-        return Side(title, solution.status, why, listings=listings(source, marks))
-    summary = "proved with a gap of 0"
-    if solution.status == Status.UNBOUNDED:
-        summary = "this plan improves for ever as the ray is added to it"
-        prices = Prices(of_columns={"Ray": exact_values(solution.ray)})
-    elif problem.has_integers():
-        prices = Prices(about="An integer plan has no prices; those of the relaxation are a guide.")
-    else:
-        prices = exact_prices(solution)
-    point = list(exact_values(solution.values).values())
-    return Side(title, solution.status, summary, plan_of(title, problem, point, prices))
+        return Side(title, "undecided", "undecided", str(undecided))
+    status = solution.status
+    side = Side(title, _TONES.get(status, "none"), status, _WITHOUT_OPTIMUM.get(status, ""))
+    if solution.objective is None:
+        return side
+    return side._replace(
+        text=f"The {'highest' if problem.maximize else 'lowest'} objective, proved with no gap.",
+        objective=figure(to_exact(solution.objective)),
+        blocks=optimum_card(title, problem, solution).blocks,
+    )
+
+
+def _best_found(title: str, problem: Problem, unfinished: Unfinished) -> Side:
+    proved = unfinished.so_far.to_json()["so_far"]
+    if "values" not in proved:
+        return Side(title, "undecided", "undecided", str(unfinished))
+    text = "The best plan that was found. It holds, but a better one may exist"
+    if "gap" in proved:
+        bound, gap = short_text(to_exact(proved["bound"])), percent_at_most(to_exact(proved["gap"]))
+        text += f"; none is better than {bound}, a gap of {gap}"
+    card = plan_card(title, problem, point_of(problem, proved["values"]))
+    objective = figure(to_exact(proved["objective"]))
+    return Side(title, "undecided", "not proved best", f"{text}.", objective, card.blocks)

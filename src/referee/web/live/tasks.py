@@ -11,13 +11,12 @@ from contextlib import suppress
 from itertools import product
 from typing import Any, Final
 
-from referee.judge.check import judge
 from referee.judge.options import Family, Options
 from referee.limits import collect_rarely
 from referee.source import Source
 from referee.verdict import InputError, Undecided, UsageError
-from referee.web.answer import exhibits
-from referee.web.listing import listings
+from referee.web.answer import Optimality, checked, result_of
+from referee.web.exhibits.listing import Mark, listing_of
 from referee.web.live import choices
 from referee.web.live.solving import solved
 from referee.web.pages import fragment
@@ -28,11 +27,12 @@ Events = Iterator[dict[str, Any]]
 
 def check(request: Request) -> Events:
     problem, answer = _source(request, "problem"), _source(request, "answer")
-    options = _options(request)._replace(claim=request["claim"] or None)
+    claim, optimality = request["claim"], Optimality(request["optimality"])
+    if claim == "optimal":
+        claim, optimality = "", Optimality.CHECK
     try:
-        verdict = judge(problem, answer, options)
-        shown = exhibits(problem, answer, verdict, options)
-        yield {"html": fragment("checked.html", verdict=verdict, exhibits=shown)}
+        it = checked(problem, answer, _options(request)._replace(claim=claim or None), optimality)
+        yield {"html": fragment("checked.html", result=result_of(it, it.options))}
     except (InputError, UsageError) as error:
         yield _refusal(error, problem, answer)
 
@@ -40,7 +40,7 @@ def check(request: Request) -> Events:
 def solve(request: Request) -> Events:
     problem = _source(request, "problem")
     try:
-        yield {"html": fragment("solved.html", sides=solved(problem, _options(request)))}
+        yield {"html": fragment("solved.html", solved=solved(problem, _options(request)))}
     except InputError as error:
         yield _refusal(error, problem)
 
@@ -87,14 +87,14 @@ def _options(request: Request) -> Options:
 
 
 def _refusal(error: InputError | UsageError, *sources: Source) -> dict[str, Any]:
-    marked = []
+    marked = None
     if isinstance(error, InputError) and error.line is not None:
         for source in sources:
             if source.name == error.file:
                 # The fault may be that it has no lines to show.
                 with suppress(InputError):
-                    marked = listings(source, [error.line])
-    return {"html": fragment("refusal.html", message=str(error), listings=marked)}
+                    marked = listing_of(source, [Mark([error.line])])
+    return {"html": fragment("refusal.html", message=str(error), listing=marked)}
 
 
 if __name__ == "__main__":

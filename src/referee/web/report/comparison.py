@@ -5,6 +5,9 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import Final, NamedTuple
 
+from gmpy2 import mpq
+
+from referee.linear.numbers import parse_number
 from referee.runs.folder import differences
 from referee.runs.rows import Row
 from referee.verdict import Reason
@@ -13,6 +16,8 @@ from referee.web.report.reading import Run
 # A time has changed if it differs by both this factor and these seconds.
 _FACTOR: Final = 2
 _SECONDS: Final = 0.5
+# An objective or a bound has changed if it differs by more than this share of itself.
+_NOISE: Final = mpq(1, 10**9)
 _UNANSWERED: Final = (
     Reason.SOLVER_TIMEOUT,
     Reason.SOLVER_MEMORY,
@@ -26,8 +31,10 @@ class Kind(StrEnum):
 
     WORSE = "worse"
     OTHER_ANSWER = "other answer"
+    OTHER_OBJECTIVE = "other objective"
     OTHER_REASON = "other reason"
     BETTER = "better"
+    OTHER_BOUND = "other bound"
     SLOWER = "slower"
     FASTER = "faster"
     OTHER_CONTENT = "file changed"
@@ -48,6 +55,8 @@ class Comparison(NamedTuple):
     """The rows that both runs have."""
     changes: list[Change]
     settings: list[str]
+    unrecorded: int
+    """The optimal rows whose objectives one of the runs lacks."""
 
     def counts(self) -> Counter[Kind]:
         return Counter(change.kind for change in self.changes)
@@ -87,13 +96,18 @@ def _compare(before: Run, after: Run) -> Comparison | None:
     gravity = {kind: place for place, kind in enumerate(Kind)}
     changes.sort(key=lambda change: gravity[change.kind])
     old, new = ({**run.folder.settings, "selection": None, "from": None} for run in (before, after))
-    return Comparison(before, after, shared, changes, list(differences(old, new)))
+    unrecorded = sum(
+        a.answer == b.answer == "optimal" and not (a.objective and b.objective)
+        for a, b in pairs
+        if a and b
+    )
+    return Comparison(before, after, shared, changes, list(differences(old, new)), unrecorded)
 
 
 def _pairs(before: list[Row], after: list[Row]) -> Iterator[tuple[Row | None, Row | None]]:
     """By name, or else by content, since a corpus may have moved."""
-    unpaired = {(row.input, row.query): row for row in before}
-    named = [(unpaired.pop((row.input, row.query), None), row) for row in after]
+    unpaired = {(row.input, row.query, row.options): row for row in before}
+    named = [(unpaired.pop((row.input, row.query, row.options), None), row) for row in after]
     by_content = {(row.sha256, row.query): key for key, row in unpaired.items() if row.sha256}
     for old, new in named:
         if old is None and (key := by_content.pop((new.sha256, new.query), None)):
@@ -114,9 +128,20 @@ def _kind(old: Row | None, new: Row | None, judged: bool) -> Kind | None:
         return Kind.OTHER_ANSWER
     if now > was:
         return Kind.BETTER
+    if _differ(old.objective, new.objective):
+        return Kind.OTHER_OBJECTIVE
     if old.reason != new.reason and (judged or not is_answered(new)):
         return Kind.OTHER_REASON
+    if judged and _differ(old.bound, new.bound):
+        return Kind.OTHER_BOUND
     return _pace(seconds_of(old), seconds_of(new)) if is_answered(new) else None
+
+
+def _differ(old: str, new: str) -> bool:
+    was, now = parse_number(old), parse_number(new)
+    if was is None or now is None:
+        return False
+    return bool(abs(now - was) > _NOISE * max(abs(was), abs(now), _NOISE))
 
 
 def _standing(row: Row, judged: bool) -> tuple[bool, ...]:

@@ -1,8 +1,10 @@
 """The tables that a reader filters and sorts. They are data, drawn a page at a time."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
+from referee.linear.numbers import parse_number, short_text
 from referee.runs.rows import Row
 from referee.verdict import Outcome
 from referee.web.report.comparison import Comparison, seconds_of
@@ -19,6 +21,8 @@ def results_table(runs: Sequence[Run]) -> dict[str, Any]:
         _column("Answer", "text"),
         _column("Verdict", "tag", has_menu=True),
         _column("Reason", "word", has_menu=True),
+        _column("Objective", "figure"),
+        _column("Bound", "figure"),
         _column("CPU s", "seconds"),
         _column("Wall s", "seconds"),
         _column("Peak MB", "count"),
@@ -29,7 +33,8 @@ def results_table(runs: Sequence[Run]) -> dict[str, Any]:
     cells: list[list[Cell]] = [
         [
             run.label if len(runs) > 1 else None,
-            *(row.input, row.query, row.answer, row.outcome, row.reason),
+            *(replace(row, query=None).title, row.query, row.answer, row.outcome, row.reason),
+            *(_figure(row.objective), _figure(row.bound)),
             *(row.cpu_s, row.wall_s, row.peak_mb or None, _detail(row)),
         ]
         for run, row in rows
@@ -43,6 +48,8 @@ def changes_table(comparison: Comparison) -> dict[str, Any]:
         _column("Change", "tag", has_menu=True),
         _column("Before", "text"),
         _column("After", "text"),
+        _column("Objective", "shift"),
+        _column("Bound", "shift"),
         _column("Before s", "seconds"),
         _column("After s", "seconds"),
     ]
@@ -51,6 +58,8 @@ def changes_table(comparison: Comparison) -> dict[str, Any]:
             next(row.title for row in reversed(pair) if row),
             kind,
             *(None if row is None else _standing(row) for row in pair),
+            _shift(*(_figure(row.objective) if row else None for row in pair)),
+            _shift(*(_figure(row.bound) if row else None for row in pair)),
             *(None if row is None else seconds_of(row) for row in pair),
         ]
         for kind, pair in ((kind, (old, new)) for kind, old, new in comparison.changes)
@@ -69,6 +78,15 @@ def _table(columns: list[dict[str, Any]], rows: list[list[Cell]]) -> dict[str, A
         "columns": [columns[at] for at in used],
         "rows": [[row[at] for at in used] for row in rows],
     }
+
+
+def _figure(text: str) -> str | None:
+    value = parse_number(text)
+    return text or None if value is None else short_text(value)
+
+
+def _shift(old: str | None, new: str | None) -> str | None:
+    return old if old == new else f"{old or 'none'} → {new or 'none'}"
 
 
 def _detail(row: Row) -> str:

@@ -20,17 +20,19 @@ function setUpWorkbench(form) {
     task.result.classList.add("stale");
     task.status.textContent = "Changed since this result.";
   });
-  for (const editor of form.querySelectorAll(".editor")) setUpEditor(editor, task);
+  const draft = new Draft(form);
+  for (const editor of form.querySelectorAll(".editor")) setUpEditor(editor, task, draft);
   for (const button of form.querySelectorAll("[data-example]")) {
     button.addEventListener("click", () => {
       const example = JSON.parse(button.dataset.example);
-      for (const area of form.querySelectorAll("textarea")) fill(area, example[area.name], "");
+      const texts = draft.areas.flatMap(({ name }) => [[name, example[name]], [`${name}_name`, ""]]);
+      draft.replace(Object.fromEntries(texts));
       form.requestSubmit();
     });
   }
 }
 
-function setUpEditor(editor, task) {
+function setUpEditor(editor, task, draft) {
   const area = editor.querySelector("textarea");
   const picker = editor.querySelector("[type=file]");
 
@@ -40,12 +42,15 @@ function setUpEditor(editor, task) {
     if (file.size > most * 1e6) {
       return task.fail(`${file.name} is over ${most} MB. Use the command line for it.`);
     }
+    let text;
     try {
       // Replacing the bytes that are not UTF-8 could make two names one.
-      fill(area, new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer()), file.name);
+      text = new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
     } catch {
-      task.fail(`${file.name} is not UTF-8 text. Unpack or convert it, or use the command line.`);
+      return task.fail(`${file.name} is not UTF-8 text. Unpack or convert it, or use the command line.`);
     }
+    if (!text.trim()) return task.fail(`${file.name} is empty, so the text in the box was kept.`);
+    draft.replace({ [area.name]: text, [`${area.name}_name`]: file.name });
   }
 
   editor.querySelector("button").addEventListener("click", () => picker.click());
@@ -54,8 +59,6 @@ function setUpEditor(editor, task) {
     if (picker.files.length) await load(picker.files[0]);
     picker.value = "";
   });
-  // Other text may be of another format than the file's name says.
-  area.addEventListener("input", () => nameFile(area, ""));
   editor.addEventListener("dragover", () => editor.classList.add("receiving"));
   editor.addEventListener("dragleave", () => editor.classList.remove("receiving"));
   editor.addEventListener("drop", ({ dataTransfer }) => {
@@ -63,17 +66,6 @@ function setUpEditor(editor, task) {
     if (dataTransfer.files.length > 1) task.fail("Drop one file on each box.");
     else if (dataTransfer.files.length) load(dataTransfer.files[0]);
   });
-}
-
-function fill(area, text, name) {
-  area.value = text;
-  area.dispatchEvent(new Event("input", { bubbles: true }));
-  nameFile(area, name);
-}
-
-function nameFile(area, name) {
-  area.form.elements[`${area.name}_name`].value = name;
-  area.closest(".editor").querySelector(".file-name").textContent = name;
 }
 
 // The browser would leave the page to show a dropped file.

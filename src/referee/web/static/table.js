@@ -1,10 +1,18 @@
 const PAGE_SIZE = 50;
 const SHORT_PAGE_SIZE = 10;
-const NUMERIC = new Set(["count", "seconds"]);
+const MOST_PRINTED = 5000;
+const NUMERIC = new Set(["count", "seconds", "figure"]);
 const collator = new Intl.Collator("en", { numeric: true });
 
 const wordsOf = (text) => text.toLowerCase().split(/\s+/).filter(Boolean);
 const hasAll = (text, words) => words.every((word) => text.includes(word));
+
+/** What a printed list says of itself, since its filter is not printed. */
+function printedOf(printed, matching, all, nouns) {
+  if (printed === all) return `All ${grouped(all)} ${nouns} are printed.`;
+  const why = printed < matching ? "Filter them to print the others." : "A filter hides the others.";
+  return `Only ${grouped(printed)} of ${grouped(all)} ${nouns} are printed. ${why}`;
+}
 
 /** A table to filter and sort. Only one page of its rows is ever in the document. */
 class DataTable {
@@ -26,7 +34,7 @@ class DataTable {
     this.previous = this.turner("Previous", -1);
     this.next = this.turner("Next", 1);
 
-    const filters = element("div", { class: "toolbar" }, this.search);
+    const filters = element("div", { class: "toolbar filters" }, this.search);
     filters.append(...this.menus.map((menu) => menu.select));
     filters.addEventListener("input", () => this.filter());
     const head = element("thead", {}, element("tr", {}, ...this.headers));
@@ -36,6 +44,8 @@ class DataTable {
       element("div", region, element("table", {}, head, this.body)),
       element("div", { class: "toolbar" }, this.status, this.previous, this.next),
     );
+    addEventListener("beforeprint", () => this.showForPrint());
+    addEventListener("afterprint", () => this.show(this.page));
     this.filter();
   }
 
@@ -50,7 +60,7 @@ class DataTable {
   header(column, at) {
     const button = element("button", { type: "button" }, column.title);
     button.addEventListener("click", () => this.sort(at));
-    return element("th", NUMERIC.has(column.style) ? { class: "number" } : {}, button);
+    return element("th", { class: NUMERIC.has(column.style) ? "number" : column.style + "-heading" }, button);
   }
 
   turner(title, step) {
@@ -98,6 +108,22 @@ class DataTable {
     markDisabled(this.previous, this.page === 0);
     markDisabled(this.next, this.page === last);
   }
+
+  /** Every page at once. Paper has no room for a detail beside its row, so it goes below. */
+  showForPrint() {
+    const shown = this.matches.slice(0, MOST_PRINTED);
+    const last = this.columns.length - 1;
+    const hasDetail = this.columns[last].style === "detail";
+    const lines = shown.flatMap(({ cells }) => {
+      const line = element("tr", {}, ...this.columns.map((c, at) => cell(c, cells[at])));
+      if (!hasDetail) return [line];
+      const detail = line.removeChild(line.lastChild);
+      detail.colSpan = last;
+      return cells[last] ? [line, element("tr", {}, detail)] : [line];
+    });
+    this.body.replaceChildren(...lines);
+    this.status.textContent = printedOf(shown.length, this.matches.length, this.rows.length, "rows");
+  }
 }
 
 function cell({ style }, value) {
@@ -106,6 +132,7 @@ function cell({ style }, value) {
     return element("td", {}, element("span", { class: "tag", "data-tone": value }, value));
   }
   if (!NUMERIC.has(style)) return element("td", { class: style }, value);
+  if (style === "figure") return element("td", { class: "number" }, value);
   const text = style === "seconds" ? value.toFixed(3) : grouped(Math.round(value));
   return element("td", { class: "number" }, text);
 }

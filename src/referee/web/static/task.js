@@ -1,3 +1,9 @@
+/** A form's values. A box that is not ticked says so too. */
+function fieldsOf(form) {
+  const off = [...form.querySelectorAll("[data-off]")].map((box) => [box.name, box.dataset.off]);
+  return Object.fromEntries([...off, ...new FormData(form)]);
+}
+
 /**
  * A form whose work the server does. `view` hears of it by `begin()`, `receive(event)` and
  * `end(finished)`. Hanging up is what cancels the work, and a new request cancels the last.
@@ -14,8 +20,8 @@ class Task {
       event.preventDefault();
       this.run();
     });
+    addEventListener("keydown", (event) => event.key === "Escape" && this.cancel());
     form.addEventListener("keydown", (event) => {
-      if (event.key === "Escape") this.cancel();
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
     });
   }
@@ -43,7 +49,7 @@ class Task {
     const response = await fetch(this.form.action, {
       method: "POST",
       headers: { "Content-Type": "application/json" },
-      body: JSON.stringify(Object.fromEntries(new FormData(this.form))),
+      body: JSON.stringify(fieldsOf(this.form)),
       signal,
     });
     if (!response.ok) return yield await response.json();
