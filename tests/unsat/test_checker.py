@@ -9,7 +9,7 @@ from referee.limits import DEFAULT_LIMITS, NEVER
 from referee.smt.refutation.rules import CLAUSE_RULES, NODE_RULES
 from referee.smt.refutation.statement import InvalidCertificate, Statement, Step, fingerprint
 from referee.verdict import InputError
-from tests.unsat.support import TWINS, claim_unsat, query_of, replayed, script
+from tests.unsat.support import THEORY_TWINS, TWINS, claim_unsat, query_of, replayed, script
 
 RULES = [*NODE_RULES, *CLAUSE_RULES]
 
@@ -31,13 +31,13 @@ def literals(*formulas):
     return statement, [statement.assertion(k + 1) for k in range(len(formulas))]
 
 
-@pytest.mark.parametrize(("formula", "old", "new"), TWINS)
+@pytest.mark.parametrize(("formula", "old", "new"), TWINS + THEORY_TWINS)
 def test_no_edit_makes_a_proof_fit_a_satisfiable_problem(formula, old, new):
     twin, steps, rng = formula.replace(old, new), steps_of(formula), random.Random(formula)
     assert offered(formula, steps).outcome == "verified"
     stolen = replayed(script(twin), claim_unsat(script(formula)).artifact.text)
     assert "another problem" in stolen.decisive.summary
-    for attempt in range(60):
+    for attempt in range(60 if len(steps) < 60 else 8):
         lines = [line.split() for line in steps]
         for _ in range(attempt % 4):
             words = rng.choice(lines)

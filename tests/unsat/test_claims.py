@@ -12,12 +12,12 @@ from referee.source import Source
 from tests.smt.support import verdict_of
 from tests.support import CORPUS, corpus_rows, needs_corpus, referee_command
 from tests.theories.support import z3_says
-from tests.unsat.support import TWINS, claim_unsat, replayed, script
+from tests.unsat.support import THEORY_TWINS, TWINS, claim_unsat, proves, replayed, script
 
 DECIDED = ["qf_uf", "qf_idl", "qf_lia", "divisions", "qf_lra", "qf_lira", "qf_uflia", "qf_bv"]
 
 
-@pytest.mark.parametrize(("formula", "old", "new"), TWINS)
+@pytest.mark.parametrize(("formula", "old", "new"), TWINS + THEORY_TWINS)
 def test_twins(formula, old, new):
     claim = claim_unsat(script(formula))
     assert claim.reason is None
@@ -35,6 +35,9 @@ def test_twins(formula, old, new):
         "(distinct (div i 0) (mod i 0) i 0)",
         "(distinct (/ x 0) (/ y 0))",
         "(and (= x (/ 1 2)) (> x 0))",
+        "(distinct (first end) (first (rest end)))",
+        "(distinct (fp.min d e) (fp.min e d))",
+        "(and (fp.isInfinite d) (= (fp.to_real d) 0.25))",
         "(= (* i j) 7)",
         "(distinct (* i j) i j)",
         "(distinct (* 2 i j) (* i j))",
@@ -59,7 +62,7 @@ def test_generated_problems_are_decided_as_z3_decides_them(logic):
 def test_a_planted_model_is_never_certified_away(logic):
     for seed in range(3):
         text = planted(LOGICS[logic], random.Random(seed)).text
-        assert claim_unsat(text, search_seconds=0.3).reason is not None, text
+        assert not proves(text, seconds=0.1), text
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,7 @@ _HEAD_START_SECONDS: Final = 0.7
 _PATIENCE_SECONDS: Final = 1.5
 """How long one solver works alone, before the next starts too."""
 _MUCH_SMALLER: Final = 0.6
+_AT_ONCE: Final = 0.0
 
 
 class Stalled(NamedTuple):
@@ -81,7 +82,7 @@ class Inquiry:
         self._shown = 0
         self._references: References | None = None
         self._plans: list[Plan] = []
-        self._hints: list[str] = []
+        self._postponed: list[Plan] = []
         self._instances: list[str] = []
         self._search: Search | None = None
         self._yields_at = inf
@@ -90,7 +91,7 @@ class Inquiry:
 
     def run(self, hints: list[str]) -> str | Stalled | None:
         """A certificate that has yet to be checked, or None if a model was accepted."""
-        self._hints = self._instances = hints
+        self._instances = hints
         try:
             with self._cleanup:
                 return self._follow(Plan(hints, None), first=True) or self._consult()
@@ -105,7 +106,7 @@ class Inquiry:
 
     def _follow(self, plan: Plan, first: bool = False) -> str | None:
         self._search = Search(self._query, plan, self._limits, self._watched)
-        self._yields_at = 0.0 if first else monotonic() + self._deadline.remaining() / 2
+        self._yields_at = _AT_ONCE if first else monotonic() + self._deadline.remaining() / 2
         try:
             result = self._search.run()
         except TimeLimit:
@@ -115,8 +116,7 @@ class Inquiry:
             self._stalled.missing[:] = [str(obstacle)]
             result = None
         except _Superseded:
-            # With the whole of the time that is left, it may yet succeed.
-            self._plans += [plan] if first and not self._open().has_quantifiers else []
+            self._postponed += [plan] if first else []
             result = None
         self._search = None
         if isinstance(result, Certificate):
@@ -125,7 +125,7 @@ class Inquiry:
             self._stalled.missing[:] = result.gaps
             if result.obstacle is not None:
                 self._stalled = self._stalled._replace(obstacle=result.obstacle)
-            if first and not self._objection(result.text, BUILTIN):
+            if plan.positions is None and not self._objection(result.text, BUILTIN):
                 raise _Modelled
         return None
 
@@ -134,9 +134,12 @@ class Inquiry:
         if not references.installed:
             note = "z3 or cvc5 could find a model or instances; neither is installed"
             self._stalled.notes.append(note)
-        if references.has_quantifiers and not references.installed:
-            self._plans.append(Plan(self._hints + references.trivial_instances(), None))
-        while references.is_busy or self._plans:
+        if references.needs_instances:
+            self._postponed = [Plan(self._instances + references.trivial_instances(), None)]
+        while references.is_busy or self._plans or self._postponed:
+            late = monotonic() - self._start > self._deadline.remaining()
+            if not self._plans and self._postponed and (late or not references.is_busy):
+                self._plans.append(self._postponed.pop())
             if not self._plans:
                 self._watched.check()
                 sleep(_POLL_SECONDS / 2)
@@ -159,15 +162,21 @@ class Inquiry:
         if self._progress is not None and int(elapsed) > self._shown:
             self._shown = int(elapsed)
             self._progress(f"query {self._query.number}: searching, {self._shown} s")
-        if self._references is None and elapsed < _HEAD_START_SECONDS:
+        if self._references is None and elapsed < self._head_start():
             return
         references = self._open()
         if self._wants_another(references):
             references.start_next()
         for opinion in references.opinions():
             self._hear(opinion)
-        if self._plans and self._search is not None and monotonic() > self._yields_at:
+        # Without instances, a search seldom ends well. It can wait until there is no better.
+        is_early = references.needs_instances and self._yields_at == _AT_ONCE
+        if self._search is not None and monotonic() > self._yields_at and (self._plans or is_early):
             raise _Superseded
+
+    def _head_start(self) -> float:
+        search = self._search
+        return _HEAD_START_SECONDS / (3 if search is not None and search.has_quantifiers else 1)
 
     def _wants_another(self, references: "References") -> bool:
         """Each solver takes time from the others, so a second must have something to add."""
@@ -175,7 +184,7 @@ class Inquiry:
             return False
         if not self._stalled.agreeing:
             return not references.running or references.seconds > _PATIENCE_SECONDS
-        if not references.has_quantifiers:
+        if not references.needs_instances:
             references.waiting.clear()
             return False
         idle = self._search is None and not self._plans and not references.running
@@ -200,7 +209,7 @@ class Inquiry:
 
     def _plan(self, opinion: "Opinion") -> None:
         references, core = self._open(), opinion.core
-        if not references.has_quantifiers:
+        if not references.needs_instances:
             if core and len(core) < _MUCH_SMALLER * len(self._query.assertions):
                 self._plans.insert(0, Plan([], core))
         elif opinion.instances is not None:

@@ -14,6 +14,7 @@ from referee.smt.refutation.graph import Form
 from referee.smt.syntax.sorts import INT
 
 _MAX_COEFFICIENT: Final = 1 << 12
+_PLAIN_SPLITS: Final = 24
 
 
 def _is_integer(value: Value) -> bool:
@@ -51,11 +52,19 @@ class Splitter:
             return None
         self._count += 1
         form = self._from_tight_bounds(fractional) if self._count % 2 == 0 else None
+        if form is None and self._count > _PLAIN_SPLITS and self._count % 4:
+            form = self._thinnest(fractional[self._count % len(fractional)])
         if form is None:
             leaf = min(fractional, key=self._preference)
             self._splits[leaf] = self._splits.get(leaf, 0) + 1
             form = {leaf: mpq(1)}
         return form, _floor(simplex.evaluate(form))
+
+    def _thinnest(self, leaf: int) -> Form | None:
+        from referee.provers.smt.lattice import thin_directions
+
+        forms = thin_directions(self._simplex, leaf)
+        return next((f for f in forms if not _is_integer(self._simplex.evaluate(f))), None)
 
     def _preference(self, leaf: int) -> tuple[bool, Any]:
         lower, upper = self._simplex.lower.get(leaf), self._simplex.upper.get(leaf)

@@ -15,6 +15,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib.util import find_spec
+from itertools import count
 from typing import Any
 
 Reply = dict[str, Any]
@@ -22,7 +23,9 @@ Reply = dict[str, Any]
 _MEMORY_BYTES = 8 << 30
 _PR_SET_PDEATHSIG = 1
 _LIST_INSTANCES = "(get-instantiations)"
-_CORE_MILLISECONDS = "3000"
+_Z3_ATTEMPTS = 12
+_Z3_BUDGET = 2_500_000
+_Z3_CLAUSES = 15_000
 _SHRINKINGS = 3
 _SMALL_CORE = 10
 _CVC5_OPTIONS = {"incremental": "false", "fp-exp": "true", "arrays-exp": "true"}
@@ -105,31 +108,72 @@ def _model(solver: str, text: str) -> Reply:
 
 
 def _z3_instances(text: str) -> Tuples | None:
+    """z3's luck varies widely with small changes, so two ways take turns, with growing budgets."""
     import z3
 
-    z3.set_param("pp.single_line", True)
-    solver = z3.SimpleSolver()
-    solver.from_string(text.partition("\n")[2])
-    axioms = {
-        each.qid(): _z3_variables(each) for each in solver.assertions() if z3.is_quantifier(each)
-    }
-    proofs = []
+    z3.set_param("pp.single_line", True, "warning", False)
+    for attempt in range(_Z3_ATTEMPTS):
+        by_proof = attempt % 2 == 1
+        context = z3.Context(proof=by_proof)
+        solver = z3.Solver(ctx=context) if by_proof else z3.SimpleSolver(ctx=context)
+        solver.set("rlimit", _Z3_BUDGET << attempt // 2, "random_seed", attempt // 2)
+        solver.from_string(text.partition("\n")[2])
+        axioms = {q.qid(): _z3_variables(q) for q in solver.assertions() if z3.is_quantifier(q)}
+        made = [] if by_proof else _z3_listen(solver, _Z3_CLAUSES << attempt // 2)
+        answer = solver.check()
+        if answer == z3.unsat:
+            tuples: Tuples = []
+            for axiom, terms in _z3_used(solver.proof()) if by_proof else map(_z3_bound, made):
+                if z3.is_quantifier(axiom) and axiom.qid() in axioms:
+                    values = dict(zip(_z3_variables(axiom), terms, strict=False))
+                    found = [values.get(name) for name in axioms[axiom.qid()]]
+                    tuples.append((axiom.qid(), [None if t is None else t.sexpr() for t in found]))
+            return tuples
+        if answer == z3.sat or (by_proof and "incomplete" in solver.reason_unknown()):
+            break
+    return None
+
+
+def _z3_listen(solver: Any, most_clauses: int) -> list[Any]:
+    """The list that each instance will be added to. Hearing of a clause is slow, so it gives up."""
+    import z3
+
+    made, heard = [], count()
 
     def on_clause(proof: Any, _dependencies: object, _clause: object) -> None:
         if proof.decl().name() == "inst":
-            proofs.append(proof)
+            made.append(proof)
+        if next(heard) == most_clauses:
+            solver.interrupt()
 
     solver._hook = z3.OnClause(solver, on_clause)
-    if solver.check() != z3.unsat:
-        return None
-    tuples: Tuples = []
-    for axiom, *parts in (proof.children() for proof in proofs):
-        for part in parts if z3.is_quantifier(axiom) and axiom.qid() in axioms else ():
-            if z3.is_app(part) and part.decl().name() == "bind":
-                texts = [term.sexpr() for term in part.children()]
-                values = dict(zip(_z3_variables(axiom), texts, strict=False))
-                tuples.append((axiom.qid(), [values.get(name) for name in axioms[axiom.qid()]]))
-    return tuples
+    return made
+
+
+def _z3_bound(instance: Any) -> tuple[Any, list[Any]]:
+    import z3
+
+    axiom, *parts = instance.children()
+    binds = [part for part in parts if z3.is_app(part) and part.decl().name() == "bind"]
+    return axiom, binds[0].children() if binds else []
+
+
+def _z3_used(proof: Any) -> Iterator[tuple[Any, list[Any]]]:
+    """Each instance in a proof, which concludes (or (not AXIOM) ...)."""
+    import z3
+
+    seen, pending = set(), [proof]
+    while pending:
+        step = pending.pop()
+        if step.get_id() in seen:
+            continue
+        seen.add(step.get_id())
+        if z3.is_quantifier(step) or not step.num_args():
+            continue
+        if step.decl().kind() == z3.Z3_OP_PR_QUANT_INST:
+            first = step.arg(0).arg(0)
+            yield first.arg(0) if z3.is_not(first) else first, step.decl().params()
+        pending += [step.arg(index) for index in range(step.num_args() - 1)]
 
 
 def _z3_variables(axiom: Any) -> list[str]:
@@ -159,7 +203,7 @@ def _cvc5_instances(text: str) -> Tuples | None:
 def _core(solver: str, request: Reply, tuples: Tuples) -> Reply:
     """The assertions and the instances that suffice, or else all the instances."""
     options = {"produce-unsat-assumptions": "true"}
-    options |= {"timeout": _CORE_MILLISECONDS} if solver == "z3" and tuples else {}
+    options |= {"rlimit": str(2 * _Z3_BUDGET)} if solver == "z3" and tuples else {}
     options |= {"incremental": "true"} if solver == "cvc5" else {}
     respond, named = _loaded(solver, options, request["ground"]), {}
     for index, (qid, terms) in enumerate(tuples):
@@ -175,10 +219,10 @@ def _core(solver: str, request: Reply, tuples: Tuples) -> Reply:
     for _ in range(_SHRINKINGS):
         if not respond(f"(check-sat-assuming ({' '.join(core)}))").endswith("unsat"):
             break
-        count, core = len(core), respond("(get-unsat-assumptions)").strip("()").split()[::-1]
+        size, core = len(core), respond("(get-unsat-assumptions)").strip("()").split()[::-1]
         positions = sorted(int(name[2:]) for name in core if name not in named)
         reply = {"core": positions, "instances": [named[n] for n in core if n in named]}
-        if len(core) < _SMALL_CORE or len(core) > count * 0.8:
+        if len(core) < _SMALL_CORE or len(core) > size * 0.8:
             return reply
     else:
         return reply

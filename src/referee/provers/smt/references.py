@@ -66,9 +66,9 @@ class References:
         """Why the solvers do not get every assertion, if they do not."""
         self._positions = [k for k, a in enumerate(query.assertions, 1) if a.term not in opaque]
         self._skolemized = Skolemized(query, self._positions)
-        self.has_quantifiers = bool(self._skolemized.quantifiers)
         self.waiting = [name for name in SOLVERS if find_spec(name) or shutil.which(name)]
         self.installed = bool(self.waiting)
+        self.needs_instances = self._skolemized.has_universals
         self.running: dict[str, _Job] = {}
 
     @property

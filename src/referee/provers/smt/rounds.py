@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections import deque
 from collections.abc import Hashable
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from referee.provers.smt import sat
 from referee.provers.smt.assignment import Assignment
@@ -18,11 +18,15 @@ from referee.provers.smt.integers import Splitter
 from referee.provers.smt.propagator import Propagator
 from referee.provers.smt.steps import Step
 from referee.smt.refutation.graph import TRUE, Kind, Node, is_numeric
+from referee.smt.refutation.polynomials import TIMES
 from referee.smt.syntax.sorts import BOOL, UNINTERPRETED
 from referee.smt.syntax.terms import Function
 
 if TYPE_CHECKING:
     from referee.provers.smt.theories.laws import Laws
+
+
+_PATIENCE: Final = 10
 
 
 class Accepted(NamedTuple):
@@ -185,6 +189,8 @@ class Rounds:
         split = self._splitter.split()
         if split is not None:
             self._turns.append("linear integer arithmetic")
+            if laws is not None and self._turns.count(self._turns[-1]) > _PATIENCE:
+                self._turns.extend(laws.hasten(assignment))
             literal = encoding.bound(*split)
             return [literal if split[1] >= 0 else -literal]
         applications = self._applications if laws is None else assignment.applications
@@ -200,6 +206,8 @@ class Rounds:
         pairs: dict[tuple[int, int], None] = {}
         for number in filter(self._closure.has, applications):
             _, label, args, sort = nodes[number]
+            if label is TIMES and (0, 0) in map(key, args):
+                continue
             place = (label, sort, *[(nodes[abs(arg)].sort, key(arg)) for arg in args])
             twin = places.setdefault(place, number)
             if twin != number and key(twin) != key(number):

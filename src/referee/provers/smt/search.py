@@ -43,6 +43,7 @@ class Search:
         self._limits = limits
         self._deadline = deadline
         self._obstacle: Undecided | None = None
+        self._encoding: Encoding | None = None
         self._rounds: Rounds | None = None
         self._stage = "time to translate the assertions"
 
@@ -65,6 +66,11 @@ class Search:
         text = model_text(query, encoding.graph, accepted.values)
         return Candidate(text, gaps + accepted.gaps, self._obstacle)
 
+    @property
+    def has_quantifiers(self) -> bool:
+        """Among the assertions that it has translated so far."""
+        return self._encoding is not None and bool(self._encoding.statement.translator.bodies)
+
     def pending(self) -> list[str]:
         """What it was busy with when it was stopped."""
         busy = self._rounds.busy_with if self._rounds else ""
@@ -75,7 +81,7 @@ class Search:
         everything = range(1, len(self._query.assertions) + 1)
         parts: list[int | str] = [*(self._plan.positions or everything), *self._plan.instances]
         while True:
-            encoding = Encoding(self._query, self._limits, self._deadline)
+            encoding = self._encoding = Encoding(self._query, self._limits, self._deadline)
             literals, count = {}, len(parts)
             for part in list(parts):
                 try:

@@ -36,6 +36,9 @@ class Skolemized:
         for each in self.quantifiers:
             predicate = Function(f"q!{each.number}", [v.sort for v in each.outer], BOOL)
             self._atoms[each.binder] = Term(predicate, each.outer, BOOL)
+        self._roots = [query.assertions[position - 1].term for position in positions]
+        self._polarities = _polarities(self._roots) if self.quantifiers else set()
+        self.has_universals = any((q.binder, q.sign) in self._polarities for q in self.quantifiers)
         self._universals: dict[str, tuple[Quantifier, list[Term]]] = {}
         """By `:qid`, with the variables that the axiom binds."""
 
@@ -45,12 +48,11 @@ class Skolemized:
         In `ground`, assertion N holds if `a!N` does, and `i!qN` is an instance of the axiom qN.
         """
         query, declarations = self._query, self._declarations()
-        roots = [query.assertions[position - 1].term for position in self._positions]
         guards = [Function(f"a!{position}", [], BOOL) for position in self._positions]
-        pairs = zip(guards, self._flattened(roots, {}), strict=True)
+        pairs = zip(guards, self._flattened(self._roots, {}), strict=True)
         terms = [IMPLIES.make([guard.make([]), root]) for guard, root in pairs]
         declarations += guards
-        polarities, axioms = _polarities(roots) if self.quantifiers else set(), []
+        polarities, axioms = self._polarities, []
         for each in self.quantifiers:
             if (each.binder, each.sign) in polarities:
                 axioms.append(self._universal(each, declarations))

@@ -59,6 +59,15 @@ class Laws:
                 active += [theory.subject] * (self._encoding.size > size)
         return active
 
+    def hasten(self, assignment: Assignment) -> list[str]:
+        """Products need not wait until the integers have whole values, which may be never."""
+        size = self._encoding.size
+        for theory in self._theories:
+            if isinstance(theory, Nonlinear):
+                theory.refine(assignment)
+                theory.persist(assignment)
+        return [Nonlinear.subject] * (self._encoding.size > size)
+
     def gaps(self, assignment: Assignment) -> list[str]:
         """What the assignment may have wrong, although no theory objects to it."""
         found: dict[str, None] = {}

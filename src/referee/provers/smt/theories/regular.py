@@ -20,6 +20,17 @@ from referee.smt.theories.regex_expressions import ANY_CHARACTER, EVERYTHING, Re
 _MOST_DROPPED: Final = 30
 _DEEPEST: Final = 40
 _LONGEST: Final = 2000
+_MOST_DIGITS: Final = 30
+# The languages of the laws of numerals, for the number N.
+_ZEROS: Final = '(re.* (str.to_re "0"))'
+_DIGIT: Final = '(re.range "0" "9")'
+_COUNT: Final = "(str.len (str.from_int N))"
+_EXACT: Final = f"(re.++ {_ZEROS} (str.to_re (str.from_int N)))"
+_SHORT: Final = f"(re.++ {_ZEROS} (re.loop {_DIGIT} 1 {_COUNT}))"
+_LONG: Final = (
+    f'(re.++ {_ZEROS} (re.diff (re.loop {_DIGIT} {_COUNT} {_COUNT}) (re.++ (str.to_re "0") re.all))'
+    f" (re.* {_DIGIT}))"
+)
 
 
 class _Bound(NamedTuple):
@@ -159,10 +170,29 @@ class _Bounds:
         if word := self._ground(root):
             yield self._by(word, f"(str.to_re #{word})", [("in-word", (word, word))])
         elif self._exact and (length := self.length(root)) <= _LONGEST:
+            # The last sources are the first to be dropped, so the narrow ones come last.
+            for number in assignment.named("str.to_int"):
+                if assignment.root(self._nodes[number].args[0]) == root:
+                    yield from self._numerals(member, number)
             yield self._between(root, length, length)
             for number in assignment.named("str.to_code") if length == 1 else ():
                 if assignment.root(self._nodes[number].args[0]) == root:
                     yield from self._codes(member, number)
+
+    def _numerals(self, member: int, number: int) -> Iterator[_Bound]:
+        """At most as many digits as the value has, at least as many, and those very digits."""
+        value = int(self._assignment.number(number))
+        if not 0 <= value < 10**_MOST_DIGITS:
+            return
+        least, most = 10 ** (len(str(value)) - 1), 10 ** len(str(value)) - 1
+        for law, limit, text in (
+            ("in-short-numerals", most, _SHORT),
+            ("in-long-numerals", least, _LONG),
+            ("in-numeral", value, _EXACT),
+        ):
+            if value or law != "in-long-numerals":
+                laws = [(law, (member, self._encoding.constant(limit, INT)))]
+                yield self._by((number, law), text.replace("N", str(limit)), laws)
 
     def _codes(self, member: int, number: int) -> Iterator[_Bound]:
         """One bound on each side, as wide as the characters in the languages allow."""

@@ -76,6 +76,25 @@
       (str.in_re s (re.range (str.from_code low) (str.from_code high)))))
   :named in-codes))
 
+(assert (! (forall ((s String) (n Int))
+  (=> (<= 0 n (str.to_int s) n)
+      (str.in_re s (re.++ (re.* (str.to_re "0")) (str.to_re (str.from_int n))))))
+  :named in-numeral))
+
+(assert (! (forall ((s String) (n Int))
+  (let ((k (str.len (str.from_int n))))
+    (=> (<= 0 (str.to_int s) n)
+        (str.in_re s (re.++ (re.* (str.to_re "0")) (re.loop (re.range "0" "9") 1 k))))))
+  :named in-short-numerals))
+
+(assert (! (forall ((s String) (n Int))
+  (let ((digit (re.range "0" "9")) (k (str.len (str.from_int n))))
+    (=> (<= 1 n (str.to_int s))
+        (str.in_re s (re.++ (re.* (str.to_re "0"))
+                            (re.diff (re.loop digit k k) (re.++ (str.to_re "0") re.all))
+                            (re.* digit))))))
+  :named in-long-numerals))
+
 (assert (! (forall ((s String) (low Int) (high Int))
   (=> (<= 0 low (str.len s) high) (str.in_re s (re.loop re.allchar low high))))
   :named in-lengths))
