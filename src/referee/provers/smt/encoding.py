@@ -111,6 +111,16 @@ class Encoding:
             self.steps.append(Step("define", definition[-1], (atom, len(definition))))
             self.require(definition[-1][1:])
 
+    def use_instances(self) -> None:
+        """An instance may be of an atom that only congruence ties to the assertions."""
+        for atom, definition in list(self.graph.definitions.items()):
+            if isinstance(self.graph.nodes[atom].label, Binder) and self.graph.nodes[atom].args:
+                sign = self.statement.quantifiers[self.graph.nodes[atom].label].sign
+                instances = [clause for clause in definition if clause[0] == -sign * atom]
+                if instances and sign * atom not in self.needed:
+                    self.about.setdefault(TRUE, []).extend(instances)
+                    self.require([sign * atom])
+
     def term(self, text: str) -> int:
         """The node of a term in which `#12` is node 12."""
         if text not in self._terms:

@@ -26,8 +26,9 @@ _LIST_INSTANCES = "(get-instantiations)"
 _Z3_ATTEMPTS = 12
 _Z3_BUDGET = 2_500_000
 _Z3_CLAUSES = 15_000
-_SHRINKINGS = 3
-_SMALL_CORE = 10
+_Z3_OWN = r"(elem|k|\S+!val)!\d+"
+_SHRINKINGS = 2
+_SMALL_CORE = 50
 _CVC5_OPTIONS = {"incremental": "false", "fp-exp": "true", "arrays-exp": "true"}
 # Each axiom must keep its shape, or its tuples would not fit our quantifier.
 _CVC5_INSTANCES = {
@@ -107,13 +108,13 @@ def _model(solver: str, text: str) -> Reply:
     return {"status": status, "model": respond("(get-model)") if status == "sat" else ""}
 
 
-def _z3_instances(text: str) -> Tuples | None:
+def _z3_instances(text: str) -> Iterator[Tuples]:
     """z3's luck varies widely with small changes, so two ways take turns, with growing budgets."""
     import z3
 
     z3.set_param("pp.single_line", True, "warning", False)
     for attempt in range(_Z3_ATTEMPTS):
-        by_proof = attempt % 2 == 1
+        by_proof = attempt % 2 == 0
         context = z3.Context(proof=by_proof)
         solver = z3.Solver(ctx=context) if by_proof else z3.SimpleSolver(ctx=context)
         solver.set("rlimit", _Z3_BUDGET << attempt // 2, "random_seed", attempt // 2)
@@ -125,13 +126,14 @@ def _z3_instances(text: str) -> Tuples | None:
             tuples: Tuples = []
             for axiom, terms in _z3_used(solver.proof()) if by_proof else map(_z3_bound, made):
                 if z3.is_quantifier(axiom) and axiom.qid() in axioms:
-                    values = dict(zip(_z3_variables(axiom), terms, strict=False))
-                    found = [values.get(name) for name in axioms[axiom.qid()]]
-                    tuples.append((axiom.qid(), [None if t is None else t.sexpr() for t in found]))
-            return tuples
-        if answer == z3.sat or (by_proof and "incomplete" in solver.reason_unknown()):
-            break
-    return None
+                    texts = [term.sexpr() for term in terms]
+                    # A constant that z3 made up stands for any value.
+                    known = [None if re.fullmatch(_Z3_OWN, each) else each for each in texts]
+                    values = dict(zip(_z3_variables(axiom), known, strict=False))
+                    tuples.append((axiom.qid(), [values.get(v) for v in axioms[axiom.qid()]]))
+            yield tuples
+        elif answer == z3.sat or (not by_proof and "incomplete" in solver.reason_unknown()):
+            return
 
 
 def _z3_listen(solver: Any, most_clauses: int) -> list[Any]:
@@ -180,11 +182,11 @@ def _z3_variables(axiom: Any) -> list[str]:
     return [axiom.var_name(index) for index in range(axiom.num_vars())]
 
 
-def _cvc5_instances(text: str) -> Tuples | None:
+def _cvc5_instances(text: str) -> Iterator[Tuples]:
     """From lists like `(instantiations q1 ( a b ) ( a c ))`."""
     respond = _loaded("cvc5", _CVC5_INSTANCES, text)
     if _status(respond) != "unsat":
-        return None
+        return
     open_lists: list[list[Any]] = [[]]
     for token in re.findall(
         r"""[()]|\|[^|]*\||"(?:[^"]|"")*"|[^\s()]+""", respond(_LIST_INSTANCES)
@@ -197,7 +199,7 @@ def _cvc5_instances(text: str) -> Tuples | None:
             items = open_lists.pop()
             open_lists[-1].append(items if len(open_lists) < 3 else f"({' '.join(items)})")
     lists = [each for each in open_lists[0] if each[0] == "instantiations"]
-    return [(qid, terms) for _, qid, *rows in lists if isinstance(qid, str) for terms in rows]
+    yield [(qid, terms) for _, qid, *rows in lists if isinstance(qid, str) for terms in rows]
 
 
 def _core(solver: str, request: Reply, tuples: Tuples) -> Reply:
@@ -230,16 +232,25 @@ def _core(solver: str, request: Reply, tuples: Tuples) -> Reply:
 
 
 def _replies(solver: str, request: Reply) -> Iterator[Reply]:
-    tuples: Tuples | None = None
-    if request["axioms"]:
-        guards = "".join(f"(assert {name})" for name in request["guards"])
-        instances = _z3_instances if solver == "z3" else _cvc5_instances
-        tuples = instances(request["ground"] + guards + request["axioms"])
-    reply = _model(solver, request["problem"]) if tuples is None else {"status": "unsat"}
-    yield reply
-    if reply["status"] == "unsat" and (request["axioms"] or len(request["guards"]) > 2):
-        unique = list({repr(each): each for each in tuples or ()}.values())
-        yield {"status": "unsat", **_core("z3" if find_spec("z3") else solver, request, unique)}
+    shrinker, is_unsat = "z3" if find_spec("z3") else solver, False
+    gathered: dict[str, tuple[str, list[str | None]]] = {}
+    guards = "".join(f"(assert {name})" for name in request["guards"])
+    instances = _z3_instances if solver == "z3" else _cvc5_instances
+    flat = request["ground"] + guards + request["axioms"]
+    for tuples in instances(flat) if request["axioms"] else ():
+        before = len(gathered)
+        gathered.update({repr(each): each for each in tuples})
+        if is_unsat and len(gathered) == before:
+            continue
+        is_unsat = True
+        yield {"status": "unsat"}
+        yield (reply := {"status": "unsat", **_core(shrinker, request, list(gathered.values()))})
+        if "core" in reply:
+            return
+    if not is_unsat:
+        yield (reply := _model(solver, request["problem"]))
+        if reply["status"] == "unsat" and not request["axioms"] and len(request["guards"]) > 2:
+            yield {"status": "unsat", **_core(shrinker, request, [])}
 
 
 def _end_with(parent: int, seconds: int) -> None:

@@ -99,4 +99,6 @@ class Search:
             if len(parts) == count:
                 for position, literal in literals.items():
                     encoding.assume(position, literal)
+                if self._plan.instances:
+                    encoding.use_instances()
                 return encoding

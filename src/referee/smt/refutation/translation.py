@@ -168,28 +168,28 @@ class Translator:
         pending = [(root, outermost)]
         while pending:
             term, values = pending[-1]
-            if self._known(term, values):
+            if self.known(term, values):
                 pending.pop()
                 continue
             # A binder is a function of its free variables. Only an instance enters its body.
             operands = term.op.free if isinstance(term.op, Binder) else term.args
-            args = [self._known(operand, values) for operand in operands]
+            args = [self.known(operand, values) for operand in operands]
             if 0 in args:
                 pending.extend([(operand, values) for operand in reversed(operands)])
                 continue
             function = expansion(term)
             if function is not None and function.body is not None:
                 inner = self._call(function, args)
-                node = self._known(function.body, inner)
+                node = self.known(function.body, inner)
                 if not node:
                     pending.append((function.body, inner))
                     continue
             else:
                 node = self._apply(term, args)
             (self._closed if term.closed else values)[term] = node
-        return self._known(root, outermost)
+        return self.known(root, outermost)
 
-    def _known(self, term: Term, values: Values) -> int:
+    def known(self, term: Term, values: Values) -> int:
         return (self._closed if term.closed else values).get(term, 0)
 
     def _call(self, function: Function, args: list[int]) -> Values:

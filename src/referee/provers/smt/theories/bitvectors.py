@@ -59,7 +59,8 @@ def add_identities(encoding: Encoding) -> None:
 
 
 def _asserted(encoding: Encoding) -> Iterator[int]:
-    pending, seen = [clause[0] for clause in encoding.about.get(TRUE, ())], set[int]()
+    pending = [clause[0] for clause in encoding.about.get(TRUE, ()) if len(clause) == 1]
+    seen: set[int] = set()
     while pending:
         literal = pending.pop()
         if literal > 0 and literal not in seen:

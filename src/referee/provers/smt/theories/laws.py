@@ -22,8 +22,10 @@ class Laws:
     def __init__(self, encoding: Encoding) -> None:
         self._encoding = encoding
         self._evaluation = Evaluation(encoding)
-        kinds = (Arrays, Datatypes, Conversions, Strings, Floats, Nonlinear, Quantifiers)
-        self._theories: list[Theory] = [self._evaluation, *[kind(encoding) for kind in kinds]]
+        kinds = (Arrays, Datatypes, Conversions, Strings, Floats, Nonlinear)
+        self._quantifiers = Quantifiers(encoding)
+        others = [kind(encoding) for kind in kinds]
+        self._theories: list[Theory] = [self._evaluation, *others, self._quantifiers]
         self._introduced: set[int] = set()
 
     def introduce(self, numbers: Iterable[int]) -> None:
@@ -50,6 +52,7 @@ class Laws:
             [(evaluation, evaluation.refine)],
             [(theory, theory.refine) for theory in others],
             [(theory, theory.persist) for theory in [*others, evaluation]],
+            [(self._quantifiers, self._quantifiers.guess)],
         )
         active: list[str] = []
         for stage in stages:
