@@ -190,11 +190,14 @@ def test_one_number_is_written_one_way(show):
     assert not re.search(r"\d/\d", text)
     expect(page.locator(".explanation").get_by_title("19/7")).to_have_text("2.714285714")
     assert_fits_in_light_and_dark(page)
+    page.set_viewport_size({"width": 390, "height": 800})
+    prices = page.locator("[data-label=Price] span")
+    assert prices.evaluate_all("all => all.map(it => it.getClientRects().length)") == [1, 1]
 
 
 def test_the_proved_gap_and_the_rounding_of_the_data(show):
     page = show(PLAN, (EXAMPLES / "plan.wrong.sol").read_text(), "--gap", "0.2")
-    expect(page.locator(".banner")).to_contain_text("optimal within")
+    expect(page.locator(".banner")).to_have_text(re.compile(r"WITHIN A GAP\s+optimal within \d"))
     expect(page.locator(".claims")).to_contain_text("allowed gap 20%")
     rows = " a: x = 0.3333333333333333\n b: 3 x = 1\n"
     page = show(

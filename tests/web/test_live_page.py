@@ -108,9 +108,9 @@ def test_solve_explains_and_marks_a_conflict_of_30(page, part):
     panel = part("Solve")
     panel.get_by_label("Model", exact=True).fill(chain(30))
     press(panel, "Solve")
-    expect(panel.locator(".explanation")).to_contain_text("30 rows cannot hold together")
+    expect(panel.locator(".sides")).to_contain_text("30 rows cannot hold together")
     expect(panel.locator(".sides .tag")).not_to_have_attribute("data-tone", "verified")
-    assert len(cells(panel.locator(".explanation .block").first)) == 30
+    assert len(cells(panel.locator(".sides .block").first)) == 30
     assert marked(panel) == list(range(4, 34))
     assert_fits_in_light_and_dark(page)
 

@@ -44,7 +44,7 @@ def explanation_card(explanation: Explanation) -> Card:
     ]
     own = () if explanation.verdict is None else explanation.verdict.warnings
     cautions = [warning for warning in explanation.warnings if warning not in own]
-    text = with_short_numbers(explanation.summary)
+    text = with_short_numbers(explanation.summary) if explanation.status == "optimal" else ""
     return Card("explanation", _TITLES[explanation.status], text, blocks, cautions=cautions)
 
 

@@ -17,6 +17,7 @@ from referee.web.exhibits.listing import Listing, Mark, listing_of
 from referee.web.exhibits.plan import AtFault
 
 _MOST_TERMS: Final = 12
+_TIMES: Final = " \N{MULTIPLICATION SIGN} "
 _NOUNS: Final = {
     Part.LOWER: "lower bound",
     Part.UPPER: "upper bound",
@@ -103,7 +104,9 @@ class Places:
         if row.products or not 1 < len(terms) <= _MOST_TERMS:
             return ""
         names = self._problem.columns
-        parts = (f"{short_text(a)}·{short_text(point[j])} ({names[j].name})" for a, j in terms)
+        parts = (
+            f"{short_text(a)}{_TIMES}{short_text(point[j])} ({names[j].name})" for a, j in terms
+        )
         return " + ".join(parts)
 
 

@@ -90,10 +90,10 @@ def _marked(source: Source, places: Places, demands: Sequence[Demand]) -> Iterat
     try:
         listing = places.listing(source, demands)
     except Undecided as limit:
-        yield Card("file", source.name, cautions=[f"Its lines are not shown: {limit}."])
+        yield Card("file", "In the problem", cautions=[f"Its lines are not shown: {limit}."])
     else:
         if listing is not None:
-            yield Card("file", source.name, listing=listing)
+            yield Card("file", "In the problem", listing=listing)
 
 
 def _evidence(problem: Problem, claim: Claim) -> Iterator[Card]:

@@ -35,6 +35,7 @@ _VERIFIED: Final = {
     "unsat": Banner("none", "VERIFIED UNSAT", "no model satisfies the problem"),
 }
 _ALL_HOLD: Final = Banner("verified", "VERIFIED", "every claim of the answer holds")
+_USUAL_GAP: Final = to_exact("1e-4")
 _NEED_A_SEARCH: Final = (*_VERIFIED, "core")
 # The lines of a claim that only begin a list which the page has whole.
 _LISTED: Final = re.compile(r".*\(off by .*|and [\d,]+ more|.* = \S+, not \S+( \(.*\))?")
@@ -55,6 +56,8 @@ def banner_of(verdict: Verdict) -> Banner:
     if verdict.not_checked:
         left = ", ".join(verdict.not_checked)
         return Banner("partial", "VERIFIED IN PART", f"{text}; not checked: {left}")
+    if any(to_exact(claim.facts.get("gap", 0)) > _USUAL_GAP for claim in verdict.claims):
+        return Banner("partial", "VERIFIED WITHIN A GAP", text)
     return banner._replace(text=text)
 
 
@@ -65,7 +68,8 @@ def claim_lines(verdict: Verdict, proves: bool) -> Iterator[ClaimLine]:
         summary = claim.summary
         if claim.claim == "feasible" and claim.facts.get("violations") and "(off by" in summary:
             names = list(dict.fromkeys(each["name"] for each in claim.facts["violations"]))
-            summary = f"the plan misses {listing(names)}"
+            verb = "breaks" if claim.outcome is Outcome.REFUTED else "may break"
+            summary = f"the plan {verb} {listing(names)}"
         yield ClaimLine(label, claim.outcome, claim.outcome, summary, list(_notes(claim)))
     for name in verdict.not_checked:
         is_waived = not proves and name in _NEED_A_SEARCH

@@ -1,12 +1,12 @@
 """The cards of an SMT answer: the assertions at fault, and the values of each model."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, Final
+from typing import Final
 
 from referee.judge.linear.wording.phrases import counted
 from referee.judge.smt.model_text import answer_values
 from referee.source import Source
-from referee.verdict import Claim, InputError, Undecided, Verdict
+from referee.verdict import Claim, InputError, Outcome, Undecided, Verdict
 from referee.web.exhibits.cards import MOST_LINES, Block, Card, Figure, Line, table
 from referee.web.exhibits.listing import Mark, listing_of
 
@@ -15,15 +15,13 @@ _LONGEST_VALUE: Final = 2000
 
 def answer_cards(problem: Source, answer: Source, verdict: Verdict) -> Iterator[Card]:
     failed = [claim for claim in verdict.claims if claim.reason is not None]
-    places = {(p["line"], p.get("last_line", p["line"])) for c in failed for p in _assertions(c)}
+    marks = list(dict.fromkeys(mark for claim in failed for mark in _assertions(claim)))
     in_answer = [Mark([c.facts["answer_line"]]) for c in failed if "answer_line" in c.facts]
     try:
-        marks = [Mark(range(first, last + 1)) for first, last in sorted(places)]
         if listing := listing_of(problem, marks):
-            text = f"{counted(len(places), 'assertion')} at fault."
-            yield Card("file", problem.name, text, listing=listing)
+            yield Card("file", "In the problem", counted(len(marks), "assertion"), listing=listing)
         if listing := listing_of(answer, in_answer):
-            yield Card("file", answer.name, listing=listing)
+            yield Card("file", "In the answer", listing=listing)
         for claim in failed:
             if "found_by" in claim.facts:
                 yield _values_card(f"A model{_of_query(claim, verdict)}", claim.facts["values"])
@@ -39,10 +37,12 @@ def _values_card(title: str, values: Mapping[str, object]) -> Card:
     )
 
 
-def _assertions(claim: Claim) -> list[Mapping[str, Any]]:
+def _assertions(claim: Claim) -> Iterator[Mark]:
     facts = claim.facts
+    label = "" if claim.outcome is Outcome.REFUTED else "not decided"
     listed = facts.get("false_assertions") or facts.get("conflicting_assertions")
-    return listed or ([facts] if "line" in facts else [])
+    for place in listed or [facts] * ("line" in facts):
+        yield Mark(range(place["line"], place.get("last_line", place["line"]) + 1), label)
 
 
 def _of_query(claim: Claim, verdict: Verdict) -> str:

@@ -57,7 +57,12 @@ def solved(source: Source, options: Options) -> Solved:
     if status in _WITHOUT_OPTIMUM or (status == Status.OPTIMAL and problem.is_plain_lp()):
         explanation = explain_problem(problem, None, None, options)
         cards = list(explanation_cards(source, problem, explanation))
-    return Solved(sides, [f"Note: {warning}" for warning in problem.warnings], cards)
+    notes = [f"Note: {warning}" for warning in problem.warnings]
+    if status in _WITHOUT_OPTIMUM:
+        # The explanation takes the place of the plan.
+        why = cards.pop(0)
+        sides[-1], notes = sides[-1]._replace(blocks=why.blocks), [*why.cautions, *notes]
+    return Solved(sides, notes, cards)
 
 
 def _smt(source: Source, options: Options) -> Side:
