@@ -17,6 +17,8 @@ _HELPER: Final = r".*[!@]|\|?skolem\d"
 
 def judge_answer(problem: Source, answer: Source, options: Options) -> Verdict:
     script = Script(problem)
+    if options.keep is not None:
+        options.keep(script)
     transcript = Transcript(answer, script.text)
     responses = responses_of(transcript, options)
     judge = ResponseJudge(transcript, options)
