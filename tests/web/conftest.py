@@ -13,7 +13,7 @@ expect.set_options(timeout=90_000)
 
 @pytest.fixture(scope="package")
 def browser():
-    """Chromium, or the Firefox whose path is in $FIREFOX."""
+    """Chromium, or the Firefox whose path is in $FIREFOX. Firefox 157 needs Playwright 1.58."""
     firefox = os.environ.get("FIREFOX")
     require_tool("chromium", firefox or shutil.which("chromium"))
     with sync_playwright() as playwright:

@@ -126,6 +126,7 @@ def test_a_banner_has_words_for_every_reason(show):
         (UNEVEN, "z 5\nw 0.5", [10, 13]),
         (MPS, "x 2\ny 2", [4, 7, 9, 11, 15]),
         (SCRIPT, "sat ((define-fun a () Int 2))", [2, 3, 5]),
+        (SCRIPT.replace("(assert (< a 0))", "") + "(get-value (a))", "sat ((a 3))", [2, 3]),
     ],
 )
 def test_just_what_is_at_fault_is_marked(show, problem, answer, lines):

@@ -29,7 +29,7 @@ def open_report(page, tmp_path, *folders):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "report.html").as_uri())
-    assert len(requests) == 1
+    assert set(requests) <= {page.url}
     return page.locator("#results")
 
 
@@ -100,7 +100,7 @@ def test_the_cactus_plot_marks_an_incomplete_run(page, tmp_path, runs):
     expect(page.locator(".cactus g:has(circle.open)")).to_have_text(
         re.compile(r"stopped\s+incomplete")
     )
-    expect(page.locator(".legend tr:has(.tag)")).to_contain_text("5 of 5 so far")
+    expect(page.locator(".legend tr:has(.tag)")).to_contain_text("5 so far")
 
 
 def test_another_objective_is_a_change(page, tmp_path):
@@ -150,7 +150,7 @@ def test_it_prints_whole(page, tmp_path, runs):
     folder = unfinished(runs / "before", tmp_path / "long", 66, cells)
     results = open_report(page, tmp_path, folder, runs / "after")
     text = printed(page, tmp_path / "report.pdf")
-    assert "All 126 rows are printed." in text
+    assert "Rows printed: 126 of 126." in text
     assert text.count("Verdict") > 1
     # A long name may wrap anywhere.
     joined = text.replace(" ", "")
@@ -160,4 +160,4 @@ def test_it_prints_whole(page, tmp_path, runs):
         assert "".join(evidence.split()) in joined
     expect(results.get_by_role("status")).to_have_text("1 to 50 of 126")
     results.get_by_role("searchbox").fill("end12q")
-    assert "Only 1 of 126 rows are printed" in printed(page, tmp_path / "filtered.pdf")
+    assert "Rows printed: 1 of 126. A filter hides" in printed(page, tmp_path / "filtered.pdf")

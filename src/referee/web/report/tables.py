@@ -58,8 +58,8 @@ def changes_table(comparison: Comparison) -> dict[str, Any]:
             next(row.title for row in reversed(pair) if row),
             kind,
             *(None if row is None else _standing(row) for row in pair),
-            _shift(*(_figure(row.objective) if row else None for row in pair)),
-            _shift(*(_figure(row.bound) if row else None for row in pair)),
+            _shift(*(row.objective for row in pair if row)),
+            _shift(*(row.bound for row in pair if row)),
             *(None if row is None else seconds_of(row) for row in pair),
         ]
         for kind, pair in ((kind, (old, new)) for kind, old, new in comparison.changes)
@@ -85,8 +85,10 @@ def _figure(text: str) -> str | None:
     return text or None if value is None else short_text(value)
 
 
-def _shift(old: str | None, new: str | None) -> str | None:
-    return old if old == new else f"{old or 'none'} → {new or 'none'}"
+def _shift(*texts: str) -> str | None:
+    """A figure before and after, or just once where it is the same."""
+    figures = dict.fromkeys(_figure(text) or "none" for text in texts)
+    return " → ".join(figures) if any(texts) else None
 
 
 def _detail(row: Row) -> str:

@@ -26,7 +26,7 @@ function pageFindings(toolbar) {
   addEventListener("beforeprint", () => {
     onScreen = shown.children.length;
     const matching = show(MOST_FINDINGS_PRINTED);
-    status.textContent = printedOf(shown.children.length, matching, all.length, "findings");
+    status.textContent = printedOf(shown.children.length, matching, all.length, "Findings");
   });
   addEventListener("afterprint", () => show(onScreen));
   show(PAGE_SIZE);

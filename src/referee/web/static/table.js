@@ -9,9 +9,9 @@ const hasAll = (text, words) => words.every((word) => text.includes(word));
 
 /** What a printed list says of itself, since its filter is not printed. */
 function printedOf(printed, matching, all, nouns) {
-  if (printed === all) return `All ${grouped(all)} ${nouns} are printed.`;
-  const why = printed < matching ? "Filter them to print the others." : "A filter hides the others.";
-  return `Only ${grouped(printed)} of ${grouped(all)} ${nouns} are printed. ${why}`;
+  const count = `${nouns} printed: ${grouped(printed)} of ${grouped(all)}.`;
+  if (printed === all) return count;
+  return `${count} ${printed < matching ? "Filter them to print the others." : "A filter hides the others."}`;
 }
 
 /** A table to filter and sort. Only one page of its rows is ever in the document. */
@@ -60,7 +60,9 @@ class DataTable {
   header(column, at) {
     const button = element("button", { type: "button" }, column.title);
     button.addEventListener("click", () => this.sort(at));
-    return element("th", { class: NUMERIC.has(column.style) ? "number" : column.style + "-heading" }, button);
+    // A browser repeats no button at the head of each printed page.
+    const plain = element("span", {}, column.title);
+    return element("th", { class: NUMERIC.has(column.style) ? "number" : column.style + "-heading" }, button, plain);
   }
 
   turner(title, step) {
@@ -122,7 +124,7 @@ class DataTable {
       return cells[last] ? [line, element("tr", {}, detail)] : [line];
     });
     this.body.replaceChildren(...lines);
-    this.status.textContent = printedOf(shown.length, this.matches.length, this.rows.length, "rows");
+    this.status.textContent = printedOf(shown.length, this.matches.length, this.rows.length, "Rows");
   }
 }
 

@@ -41,7 +41,7 @@ def false_however_filled(conflict: list[Assertion]) -> Words:
     if len(conflict) == 1:
         return _false(conflict, "is false however the model's open values are filled in", [])
     text = f"and {_others(conflict)} cannot all hold, however open values are filled in"
-    return _about(conflict[0], text, [], conflicting_assertions=[_place(a) for a in conflict])
+    return _about(conflict[0], text, [], conflicting_assertions=[place_of(a) for a in conflict])
 
 
 def stopped(assertion: Assertion, obstacle: Undecided) -> Words:
@@ -78,7 +78,7 @@ def with_choices(words: Words, chosen: dict[Open, Any]) -> Words:
 def _false(false: list[Assertion], text: str, details: list[str], **facts: Any) -> Words:
     if len(false) > 1:
         details = [*details, f"also false: {_others(false)}"]
-    return _about(false[0], text, details, false_assertions=[_place(a) for a in false], **facts)
+    return _about(false[0], text, details, false_assertions=[place_of(a) for a in false], **facts)
 
 
 def _others(assertions: list[Assertion]) -> str:
@@ -89,13 +89,13 @@ def _others(assertions: list[Assertion]) -> str:
     return f"those on lines {lines}" + (f" and {hidden:,} more" if hidden > 0 else "")
 
 
-def _place(assertion: Assertion) -> dict[str, Any]:
+def place_of(assertion: Assertion) -> dict[str, Any]:
     line, last_line = assertion.lines
     named = {"name": assertion.name} if assertion.name else {}
     return {"line": line, "last_line": last_line, **named}
 
 
 def _about(assertion: Assertion, text: str, details: list[str], **facts: Any) -> Words:
-    place = _place(assertion)
+    place = place_of(assertion)
     subject = " ".join(filter(None, ["the assertion", assertion.name, f"on line {place['line']}"]))
     return Words(f"{subject} {text}", details, {**place, **facts})

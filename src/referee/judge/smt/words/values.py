@@ -1,6 +1,7 @@
 """Says what is wrong with an answer to `get-value` or `get-assignment`."""
 
 from referee.judge.smt.words import Words
+from referee.judge.smt.words.model import place_of
 from referee.smt.dialects.get_value import PrintedValue
 from referee.smt.evaluation.evaluator import Evaluator
 from referee.smt.syntax.lexer import brief
@@ -20,7 +21,8 @@ def inconsistent(values: list[PrintedValue], assertions: list[Assertion]) -> Wor
     others = [f"{brief(each.text)} = {sketch(each.value)}" for each in values[1:]]
     others += [f"the assertion on line {each.line}" for each in assertions]
     cause = "which cannot hold together with" if others else "which it cannot be"
-    facts = {"term": term, "printed": given, "lines": [each.line for each in assertions]}
+    places = [place_of(each) for each in assertions]
+    facts = {"term": term, "printed": given, "conflicting_assertions": places}
     return Words(f"{term} is printed as {given}, {cause}", [f"  {each}" for each in others], facts)
 
 
