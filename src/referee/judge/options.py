@@ -32,8 +32,8 @@ class Options(NamedTuple):
     """The heading, or the number from 1, of the column of a table that holds the plan."""
     jobs: int = 1
     """How many cores a search may use."""
-    keep: Callable[[object], None] | None = None
-    """Receives what was read. A process that is about to end saves time by never freeing it."""
+    kept: dict[str, object] | None = None
+    """Holds what was last read. A process that is about to end saves time by never freeing it."""
 
     def search_deadline(self) -> Deadline:
         """The end of a search that starts now."""

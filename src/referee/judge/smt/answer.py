@@ -17,8 +17,8 @@ _HELPER: Final = r".*[!@]|\|?skolem\d"
 
 def judge_answer(problem: Source, answer: Source, options: Options) -> Verdict:
     script = Script(problem)
-    if options.keep is not None:
-        options.keep(script)
+    if options.kept is not None:
+        options.kept["script"] = script
     transcript = Transcript(answer, script.text)
     responses = responses_of(transcript, options)
     judge = ResponseJudge(transcript, options)

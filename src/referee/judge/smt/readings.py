@@ -58,6 +58,8 @@ def _judge_as_read(
     reader = ValueReader(tokens, query.scope, model.domains, options.limits)
     reader.legacy_strings = legacy_strings
     definitions = ModelReader(reader, model)
+    if options.kept is not None:
+        options.kept["model"] = definitions
     values: list[PrintedValue] = []
     unread, misanswer = 0, None
     try:
