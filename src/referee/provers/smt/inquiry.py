@@ -84,6 +84,8 @@ class Inquiry:
         self._plans: list[Plan] = []
         self._postponed: list[Plan] = []
         self._instances: list[str] = []
+        self._has_core = self._fell_short = False
+        """Whether some solver's instances have been found to suffice, and not to suffice."""
         self._search: Search | None = None
         self._yields_at = inf
         """When the running search makes way for a plan that waits."""
@@ -182,13 +184,12 @@ class Inquiry:
         """Each solver takes time from the others, so a second must have something to add."""
         if not references.waiting:
             return False
-        if not self._stalled.agreeing:
-            return not references.running or references.seconds > _PATIENCE_SECONDS
-        if not references.needs_instances:
+        if self._stalled.agreeing and not references.needs_instances:
             references.waiting.clear()
             return False
-        idle = self._search is None and not self._plans and not references.running
-        return idle or references.seconds > 2 * _PATIENCE_SECONDS
+        if self._has_core and (self._search is not None or self._plans):
+            return references.seconds > 2 * _PATIENCE_SECONDS
+        return not references.running or self._fell_short or references.seconds > _PATIENCE_SECONDS
 
     def _hear(self, opinion: "Opinion") -> None:
         notes, solver = self._stalled.notes, opinion.solver
@@ -215,9 +216,13 @@ class Inquiry:
         elif opinion.instances is not None:
             instances = usable(opinion.instances, self._query, self._limits)
             if core is not None:
+                self._has_core = True
                 self._plans.insert(0, Plan(instances, core))
+                if self._search is not None and self._search.plan.positions is None:
+                    self._yields_at = _AT_ONCE
                 return
             # These do not suffice as they are, but they may with others.
+            self._fell_short = True
             known = [*self._instances, *references.trivial_instances(), *instances]
             self._instances = list(dict.fromkeys(known))
             self._plans.append(Plan(self._instances, None))

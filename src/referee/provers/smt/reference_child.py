@@ -13,9 +13,10 @@ import resource
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
-from itertools import count
+from threading import Event, Thread
+from time import process_time
 from typing import Any
 
 Reply = dict[str, Any]
@@ -24,8 +25,10 @@ _MEMORY_BYTES = 8 << 30
 _PR_SET_PDEATHSIG = 1
 _LIST_INSTANCES = "(get-instantiations)"
 _Z3_ATTEMPTS = 12
-_Z3_BUDGET = 2_500_000
-_Z3_CLAUSES = 15_000
+_FIRST_SECONDS = 0.6
+_POLL_SECONDS = 0.02
+_GLANCE_BUDGET = "1000000"
+_CORE_BUDGET = "3000000"
 _Z3_OWN = r"(elem|k|\S+!val)!\d+"
 _SHRINKINGS = 2
 _SMALL_CORE = 50
@@ -83,15 +86,19 @@ def _cvc5(options: dict[str, str]) -> Respond:
     return respond
 
 
-def _loaded(solver: str, options: dict[str, str], text: str) -> Respond:
+def _in_any_logic(text: str) -> str:
     """A script may use more than its logic allows, or a logic that this solver does not know."""
+    return re.sub(r"^.*", "(set-logic ALL)", text, count=1)
+
+
+def _loaded(solver: str, options: dict[str, str], text: str) -> Respond:
     start = _z3 if solver == "z3" else _cvc5
     try:
         (respond := start(options))(text)
     except Exception:
         if text.startswith("(set-logic ALL)"):
             raise
-        (respond := start(options))(re.sub(r"^.*", "(set-logic ALL)", text, count=1))
+        (respond := start(options))(_in_any_logic(text))
     return respond
 
 
@@ -99,8 +106,8 @@ def _status(respond: Respond) -> str:
     return respond("(check-sat)").split("(")[0].split()[-1]
 
 
-def _model(solver: str, text: str) -> Reply:
-    options = {"produce-models": "true"}
+def _model(solver: str, text: str, limits: dict[str, str]) -> Reply:
+    options = {"produce-models": "true", **limits}
     if solver == "cvc5" and ("(forall " in text or "(exists " in text):
         options["finite-model-find"] = "true"
     respond = _loaded(solver, options, text.removesuffix("(check-sat)\n"))
@@ -108,7 +115,26 @@ def _model(solver: str, text: str) -> Reply:
     return {"status": status, "model": respond("(get-model)") if status == "sat" else ""}
 
 
-def _z3_instances(text: str) -> Iterator[Tuples]:
+@contextmanager
+def _budget(seconds: float, interrupt: Callable[[], None]) -> Iterator[None]:
+    """In CPU time, so that a busy machine changes the pace and not the plan."""
+    end, done = process_time() + seconds, Event()
+
+    def watch() -> None:
+        while not done.wait(_POLL_SECONDS):
+            if process_time() > end:
+                interrupt()
+
+    watcher = Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
+
+
+def _z3_instances(text: str) -> Iterator[Tuples | None]:
     """z3's luck varies widely with small changes, so two ways take turns, with growing budgets."""
     import z3
 
@@ -117,11 +143,15 @@ def _z3_instances(text: str) -> Iterator[Tuples]:
         by_proof = attempt % 2 == 0
         context = z3.Context(proof=by_proof)
         solver = z3.Solver(ctx=context) if by_proof else z3.SimpleSolver(ctx=context)
-        solver.set("rlimit", _Z3_BUDGET << attempt // 2, "random_seed", attempt // 2)
-        solver.from_string(text.partition("\n")[2])
+        solver.set("random_seed", attempt // 2)
+        try:
+            solver.add(z3.parse_smt2_string(text, ctx=context))
+        except z3.Z3Exception:
+            solver.add(z3.parse_smt2_string(_in_any_logic(text), ctx=context))
         axioms = {q.qid(): _z3_variables(q) for q in solver.assertions() if z3.is_quantifier(q)}
-        made = [] if by_proof else _z3_listen(solver, _Z3_CLAUSES << attempt // 2)
-        answer = solver.check()
+        made = [] if by_proof else _z3_listen(solver)
+        with _budget(_FIRST_SECONDS * 2 ** (attempt // 2), solver.interrupt):
+            answer = solver.check()
         if answer == z3.unsat:
             tuples: Tuples = []
             for axiom, terms in _z3_used(solver.proof()) if by_proof else map(_z3_bound, made):
@@ -134,19 +164,19 @@ def _z3_instances(text: str) -> Iterator[Tuples]:
             yield tuples
         elif answer == z3.sat or (not by_proof and "incomplete" in solver.reason_unknown()):
             return
+        else:
+            yield None
 
 
-def _z3_listen(solver: Any, most_clauses: int) -> list[Any]:
-    """The list that each instance will be added to. Hearing of a clause is slow, so it gives up."""
+def _z3_listen(solver: Any) -> list[Any]:
+    """The list that each instance will be added to."""
     import z3
 
-    made, heard = [], count()
+    made = []
 
     def on_clause(proof: Any, _dependencies: object, _clause: object) -> None:
         if proof.decl().name() == "inst":
             made.append(proof)
-        if next(heard) == most_clauses:
-            solver.interrupt()
 
     solver._hook = z3.OnClause(solver, on_clause)
     return made
@@ -182,7 +212,7 @@ def _z3_variables(axiom: Any) -> list[str]:
     return [axiom.var_name(index) for index in range(axiom.num_vars())]
 
 
-def _cvc5_instances(text: str) -> Iterator[Tuples]:
+def _cvc5_instances(text: str) -> Iterator[Tuples | None]:
     """From lists like `(instantiations q1 ( a b ) ( a c ))`."""
     respond = _loaded("cvc5", _CVC5_INSTANCES, text)
     if _status(respond) != "unsat":
@@ -205,7 +235,7 @@ def _cvc5_instances(text: str) -> Iterator[Tuples]:
 def _core(solver: str, request: Reply, tuples: Tuples) -> Reply:
     """The assertions and the instances that suffice, or else all the instances."""
     options = {"produce-unsat-assumptions": "true"}
-    options |= {"rlimit": str(2 * _Z3_BUDGET)} if solver == "z3" and tuples else {}
+    options |= {"rlimit": _CORE_BUDGET} if solver == "z3" and tuples else {}
     options |= {"incremental": "true"} if solver == "cvc5" else {}
     respond, named = _loaded(solver, options, request["ground"]), {}
     for index, (qid, terms) in enumerate(tuples):
@@ -237,7 +267,15 @@ def _replies(solver: str, request: Reply) -> Iterator[Reply]:
     guards = "".join(f"(assert {name})" for name in request["guards"])
     instances = _z3_instances if solver == "z3" else _cvc5_instances
     flat = request["ground"] + guards + request["axioms"]
-    for tuples in instances(flat) if request["axioms"] else ():
+    for attempt, tuples in enumerate(instances(flat) if request["axioms"] else ()):
+        if tuples is None:
+            # The query itself may be much easier than its flat form.
+            if attempt == 0:
+                reply = _model(solver, request["problem"], {"rlimit": _GLANCE_BUDGET})
+                yield from [reply] * (reply["status"] in ("sat", "unsat"))
+                if reply["status"] == "sat":
+                    return
+            continue
         before = len(gathered)
         gathered.update({repr(each): each for each in tuples})
         if is_unsat and len(gathered) == before:
@@ -248,7 +286,7 @@ def _replies(solver: str, request: Reply) -> Iterator[Reply]:
         if "core" in reply:
             return
     if not is_unsat:
-        yield (reply := _model(solver, request["problem"]))
+        yield (reply := _model(solver, request["problem"], {}))
         if reply["status"] == "unsat" and not request["axioms"] and len(request["guards"]) > 2:
             yield {"status": "unsat", **_core(shrinker, request, [])}
 

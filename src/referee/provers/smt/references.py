@@ -24,6 +24,7 @@ from referee.verdict import Undecided
 SOLVERS: Final = ("z3", "cvc5")
 _CHILD: Final = os.path.join(os.path.dirname(__file__), "reference_child.py")
 _LONGEST_ALARM: Final = 1_000_000
+_TERMS_PRINTED_A_SECOND: Final = 50_000
 
 
 class Opinion(NamedTuple):
@@ -57,7 +58,8 @@ class References:
         self._cleanup = cleanup
         self._started = monotonic()
         opaque: dict[object, str] = {}
-        for term in subterms([assertion.term for assertion in query.assertions]):
+        terms = subterms([assertion.term for assertion in query.assertions])
+        for term in terms:
             if isinstance(term.op, Opaque):
                 opaque[term] = f"{term.op.name} is not supported"
             elif opaque and (inner := [opaque[arg] for arg in term.args if arg in opaque]):
@@ -68,6 +70,9 @@ class References:
         self._skolemized = Skolemized(query, self._positions)
         self.waiting = [name for name in SOLVERS if find_spec(name) or shutil.which(name)]
         self.installed = bool(self.waiting)
+        if len(terms) > _TERMS_PRINTED_A_SECOND * (deadline.remaining() + 1):
+            # Printing does not look at the clock.
+            self.waiting = []
         self.needs_instances = self._skolemized.has_universals
         self.running: dict[str, _Job] = {}
 

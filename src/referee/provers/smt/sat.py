@@ -93,7 +93,9 @@ def refute(steps: list[Step], deadline: Deadline) -> list[str] | set[int]:
 
 def _trimmed(steps: list[Step], trace: IO[str], deadline: Deadline) -> list[str]:
     derived: dict[str, str] = {}
-    for line in trace:
+    for count, line in enumerate(trace):
+        if count % 4096 == 0:
+            deadline.check()
         name, _, rest = line.partition(" ")
         if rest[0] != "d":
             derived[name] = rest

@@ -39,7 +39,7 @@ class Candidate(NamedTuple):
 class Search:
     def __init__(self, query: Query, plan: Plan, limits: Limits, deadline: Deadline) -> None:
         self._query = query
-        self._plan = plan
+        self.plan = plan
         self._limits = limits
         self._deadline = deadline
         self._obstacle: Undecided | None = None
@@ -79,7 +79,7 @@ class Search:
     def _encode(self) -> Encoding:
         """Leaves out what cannot be translated. That may have made nodes, so it starts afresh."""
         everything = range(1, len(self._query.assertions) + 1)
-        parts: list[int | str] = [*(self._plan.positions or everything), *self._plan.instances]
+        parts: list[int | str] = [*(self.plan.positions or everything), *self.plan.instances]
         while True:
             encoding = self._encoding = Encoding(self._query, self._limits, self._deadline)
             literals, count = {}, len(parts)
@@ -99,6 +99,6 @@ class Search:
             if len(parts) == count:
                 for position, literal in literals.items():
                     encoding.assume(position, literal)
-                if self._plan.instances:
+                if self.plan.instances:
                     encoding.use_instances()
                 return encoding

@@ -8,21 +8,19 @@ from referee.provers.smt.theories.arrays import Arrays
 from referee.provers.smt.theories.bitvectors import Conversions
 from referee.provers.smt.theories.datatypes import Datatypes
 from referee.provers.smt.theories.evaluation import Evaluation
-from referee.provers.smt.theories.floats import Floats
 from referee.provers.smt.theories.nonlinear import Nonlinear
 from referee.provers.smt.theories.quantifiers import Quantifiers
-from referee.provers.smt.theories.strings import Strings
 from referee.provers.smt.theories.theory import Theory, name_of
 from referee.smt.refutation.graph import Kind
-from referee.smt.syntax.sorts import BOOL
-from referee.smt.syntax.terms import Binder, Function, Opaque
+from referee.smt.syntax.sorts import BOOL, FLOATING_POINT, ROUNDING_MODE, STRING, SortSymbol
+from referee.smt.syntax.terms import Function, Opaque
 
 
 class Laws:
     def __init__(self, encoding: Encoding) -> None:
         self._encoding = encoding
         self._evaluation = Evaluation(encoding)
-        kinds = (Arrays, Datatypes, Conversions, Strings, Floats, Nonlinear)
+        kinds = (Arrays, Datatypes, Conversions, Nonlinear)
         self._quantifiers = Quantifiers(encoding)
         others = [kind(encoding) for kind in kinds]
         self._theories: list[Theory] = [self._evaluation, *others, self._quantifiers]
@@ -30,12 +28,28 @@ class Laws:
 
     def introduce(self, numbers: Iterable[int]) -> None:
         nodes = self._encoding.graph.nodes
-        for number in [number for number in numbers if number not in self._introduced]:
+        fresh = [number for number in numbers if number not in self._introduced]
+        self._load({nodes[n].sort.symbol for m in fresh for n in (m, *nodes[m].args[:2]) if n > 0})
+        for number in fresh:
             self._introduced.add(number)
             node = nodes[number]
             if node.sort is not BOOL or node.kind in (Kind.APPLY, Kind.EQUAL):
                 for theory in self._theories:
                     theory.introduce(number, node, name_of(node))
+
+    def _load(self, sorts: set[SortSymbol]) -> None:
+        """Strings and floats take long to import, so they join when they are first met."""
+        kinds: list[type[Theory]] = []
+        if STRING.symbol in sorts:
+            from referee.provers.smt.theories.strings import Strings
+
+            kinds.append(Strings)
+        if FLOATING_POINT in sorts or ROUNDING_MODE.symbol in sorts:
+            from referee.provers.smt.theories.floats import Floats
+
+            kinds.append(Floats)
+        present = set(map(type, self._theories))
+        self._theories[1:1] = [kind(self._encoding) for kind in kinds if kind not in present]
 
     def introduce_ground(self, numbers: Iterable[int]) -> None:
         """Their values make few new nodes, so they need not wait until they matter."""
@@ -73,23 +87,28 @@ class Laws:
 
     def gaps(self, assignment: Assignment) -> list[str]:
         """What the assignment may have wrong, although no theory objects to it."""
-        found: dict[str, None] = {}
+        statement, found = self._encoding.statement, dict[str, None]()
+        binders = {each.binder for each in statement.numbered}
         for number in assignment.applications:
             node = self._encoding.graph.nodes[number]
             if isinstance(node.label, Opaque):
                 found[f"{node.label.name} is not supported"] = None
-            elif isinstance(node.label, Binder) and node.sort is BOOL:
-                found["instances of the quantifiers"] = None
+            elif node.label in binders:
+                found[Quantifiers.subject] = None
             elif isinstance(node.label, Function) and node.label.body is not None:
-                found[f"the definition of {node.label.name}"] = None
-            elif name_of(node) and self._encoding.statement.values.of(number) is None:
-                found[_theory_of(name_of(node))] = None
+                found[f"induction on the definition of {node.label.name}"] = None
+            elif name_of(node) and statement.values.of(number) is None:
+                found[f"more laws of {_subject(name_of(node))}"] = None
         return list(found)
 
 
-def _theory_of(name: str) -> str:
-    if name in ("*", "/", "div", "mod", "^", "**"):
-        return "laws of nonlinear arithmetic"
+def _subject(name: str) -> str:
+    """The operator's theory, or the operator itself if the laws say little of it."""
+    if name in ("*", "/", "div", "mod"):
+        return Nonlinear.subject
     if name in ("select", "store", "const"):
-        return "laws of arrays"
-    return f"laws of {name}"
+        return Arrays.subject
+    if name.startswith(("str.", "re.")) and not name.startswith("str.replace_"):
+        return "strings"
+    is_float = name.startswith(("fp", "to_fp")) and not name.endswith(("bv", "rem"))
+    return "floating point" if is_float else name
