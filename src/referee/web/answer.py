@@ -17,7 +17,7 @@ from referee.web.exhibits.ruling import banner_of, claim_lines
 from referee.web.pages import page
 from referee.web.words import without_flags
 
-_SECONDS_TO_EXPLAIN: Final = 5.0
+_SECONDS_TO_EXPLAIN: Final = 3.0
 _SECONDS_TO_MARK: Final = 1.0
 
 

@@ -11,7 +11,9 @@ from referee.linear.numbers import decimal_text, exact_text, parse_number, short
 from referee.web.exhibits.listing import Listing
 
 MOST_LINES: Final = 10_000
-OPEN_LINES: Final = 40
+MOST_SOUND: Final = 2000
+"""Of lines that show no fault."""
+_OPEN_LINES: Final = 40
 _LONGEST_EXACT: Final = 200
 # How `judge.linear.tables.cell_text` writes a number that has more than ten digits.
 _LONG_NUMBER: Final = re.compile(
@@ -70,7 +72,7 @@ def table(
 ) -> Table:
     """`lines` has `count` lines, those that matter most first, and its last `zeros` are all 0."""
     kept = list(islice(lines, most))
-    shown = min(count - zeros, OPEN_LINES)
+    shown = min(count - zeros, _OPEN_LINES)
     if count <= shown + 3:
         shown = count
     fold = f"Show all {count:,}" if count == len(kept) else f"Show {len(kept):,} of {count:,}"

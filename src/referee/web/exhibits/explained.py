@@ -8,6 +8,8 @@ from gmpy2 import mpq
 from referee.judge.explanation import Explanation, Part
 from referee.judge.linear.tables import Cell
 from referee.web.exhibits.cards import (
+    MOST_LINES,
+    MOST_SOUND,
     Block,
     Card,
     Figure,
@@ -59,7 +61,9 @@ def _table(part: Part) -> Table | None:
     def line(row: Mapping[str, Cell]) -> Line:
         return Line(str(row[name]), _aside(row), [_cell(row, key) for key in keys])
 
-    return table([*map(_heading, [name, *keys])], map(line, part.table), len(part.table))
+    headings = [*map(_heading, [name, *keys])]
+    most = MOST_SOUND if part.kind in ("prices", "costs") else MOST_LINES
+    return table(headings, map(line, part.table), len(part.table), most=most)
 
 
 def _heading(key: str) -> str:

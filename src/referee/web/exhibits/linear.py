@@ -22,6 +22,11 @@ from referee.web.exhibits.faults import Demand, Places, conflict_demands, faults
 from referee.web.exhibits.plan import NO_FAULT, Prices, plan_card, point_of
 
 _BROKEN: Final = (Reason.VIOLATED_CONSTRAINT, Reason.TOLERANCE_LEAK)
+_BETTER: Final = {
+    Outcome.REFUTED: "A better plan",
+    Outcome.UNDECIDED: "A plan that may be better",
+    Outcome.VERIFIED: "A better plan, inside the allowed gap",
+}
 
 
 def answer_cards(
@@ -38,7 +43,7 @@ def answer_cards(
             yield from _marked(source, places, [fault.demand for fault in faults])
         yield from _evidence(problem, claim)
     is_explained = options.prove and _is_worth_explaining(problem, verdict)
-    explanation = explain_problem(problem, plan, verdict, options) if is_explained else None
+    explanation = _explanation(problem, plan, verdict, options) if is_explained else None
     # What to do next comes before the plan, and prices after it.
     if explanation is not None and (plan is None or at_fault is not NO_FAULT):
         yield from explanation_cards(None if is_marked else source, problem, explanation)
@@ -76,6 +81,15 @@ def optimum_card(title: str, problem: Problem, optimum: Solution) -> Card:
     return plan_card(title, problem, point_of(problem, optimum.values), prices)
 
 
+def _explanation(
+    problem: Problem, plan: list[mpq] | None, verdict: Verdict, options: Options
+) -> Explanation:
+    # Only to prepare a search takes long on a large problem.
+    if options.deadline.expired():
+        return Explanation("undecided", f"{Reason.TIME_LIMIT}: the check used up the time")
+    return explain_problem(problem, plan, verdict, options)
+
+
 def _is_worth_explaining(problem: Problem, verdict: Verdict) -> bool:
     """The optimum of a MILP has no prices, and its explanation would only prove it again."""
     if any(claim.reason in _BROKEN or claim.facts.get("unbounded") for claim in verdict.claims):
@@ -108,7 +122,7 @@ def _evidence(problem: Problem, claim: Claim) -> Iterator[Card]:
 def _changes(problem: Problem, claim: Claim, changes: Sequence[Mapping[str, Any]]) -> Card:
     keys = ("value", "better", "gain")
     lines = (Line(c["name"], "", [figure(to_exact(c[key])) for key in keys]) for c in changes)
-    title = "A better plan" if claim.reason else "A better plan, inside the allowed gap"
+    title = _BETTER[claim.outcome]
     text = f"It changes {counted(len(changes), 'column')}"
     text += ", the largest effect on the objective first." if changes[1:] else "."
     if same := problem.own_columns() - len(changes):
@@ -144,7 +158,7 @@ def _printed_prices(problem: Problem, answer: Answer, verdict: Verdict) -> Price
 
 def _relaxation(problem: Problem, options: Options) -> Iterator[Card]:
     """An integer plan has no prices, so those of the relaxation stand beside its own plan."""
-    if not problem.has_integers() or problem.extensions():
+    if not problem.has_integers() or problem.extensions() or options.deadline.expired():
         return
     title, relaxed = "The relaxation, where integers may be split", relaxation_of(problem)
     try:

@@ -11,9 +11,8 @@ from referee.linear.general import completed
 from referee.linear.numbers import nearest_integer, short_text, to_exact
 from referee.linear.point import activity, objective_value
 from referee.linear.problem import Column, Problem, Row
-from referee.web.exhibits.cards import Block, Card, Figure, Line, Table, figure, table
+from referee.web.exhibits.cards import MOST_SOUND, Block, Card, Figure, Line, Table, figure, table
 
-_MOST_SOUND: Final = 2000
 _SLACK: Final = "Slack is the distance from a row's value to its nearer limit."
 _PRICE: Final = "A price is the objective's change for each unit by which that limit rises."
 
@@ -83,7 +82,7 @@ def _columns(problem: Problem, point: list[mpq], further: Figures, at_fault: AtF
     sound = [j for j in range(problem.own_columns()) if j not in at_fault.columns]
     zeros = [j for j in sound if not point[j]]
     order = [*at_fault.columns, *(j for j in sound if point[j]), *zeros]
-    most = len(at_fault.columns) + _MOST_SOUND
+    most = len(at_fault.columns) + MOST_SOUND
     return table(["Column", "Value", *further], map(line, order), len(order), len(zeros), most)
 
 
@@ -104,7 +103,7 @@ def _rows(problem: Problem, point: list[mpq], further: Figures, at_fault: AtFaul
 
     sound = (i for i in range(problem.own_rows()) if i not in at_fault.rows)
     order = [*at_fault.rows, *sorted(sound, key=has_no_price)]
-    most = len(at_fault.rows) + _MOST_SOUND
+    most = len(at_fault.rows) + MOST_SOUND
     return table(["Row", "Value", "Slack", *further], map(line, order), len(order), most=most)
 
 
