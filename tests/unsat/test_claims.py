@@ -2,12 +2,14 @@
 
 import json
 import random
+from pathlib import Path
 
 import pytest
 
 import referee
 from referee.fuzz.smt.generators import PROFILES, planted
 from referee.fuzz.smt.logics import LOGICS
+from referee.smt.refutation.rules import CLAUSE_RULES, NODE_RULES
 from referee.source import Source
 from tests.smt.support import verdict_of
 from tests.support import CORPUS, corpus_rows, needs_corpus, referee_command
@@ -15,6 +17,7 @@ from tests.theories.support import z3_says
 from tests.unsat.support import THEORY_TWINS, TWINS, claim_unsat, proves, replayed, script
 
 DECIDED = ["qf_uf", "qf_idl", "qf_lia", "divisions", "qf_lra", "qf_lira", "qf_uflia", "qf_bv"]
+THEORIES = ["qf_abv", "qf_ax", "qf_auflia", "qf_dt", "qf_ufdtlia", "bv", "ufdt"]
 
 
 @pytest.mark.parametrize(("formula", "old", "new"), TWINS + THEORY_TWINS)
@@ -56,6 +59,13 @@ def test_generated_problems_are_decided_as_z3_decides_them(logic):
         text = PROFILES[logic].generate(1, index).text
         expected = {"unsat": None, "sat": "model-exists"}[z3_says(text.split("(get-model)")[0])[0]]
         assert claim_unsat(text).reason == expected, text
+
+
+@pytest.mark.parametrize("logic", THEORIES)
+def test_generated_problems_of_complete_theories_are_proved_where_z3_says_unsat(logic):
+    for index in range(6):
+        text = PROFILES[logic].generate(1, index).text
+        assert proves(text, seconds=60) == (z3_says(text.split("(get-model)")[0])[0] == "unsat")
 
 
 @pytest.mark.parametrize("logic", LOGICS)
@@ -114,6 +124,54 @@ def test_solve_answers_commands_on_standard_input():
     assert referee_command("solve", "-", stdin=commands).stdout.split("\n")[:3] == [
         *("unsat", "sat", "((n 2))")
     ]
+
+
+@pytest.mark.parametrize(
+    "unusable", ["(> (^ i j) 0)", "(= (seq.len (seq.unit i)) 1)", "(= (sin x) y)"]
+)
+def test_an_assertion_that_the_proof_does_not_use_blocks_nothing(unusable):
+    claim = claim_unsat(script(f"{unusable}) (assert (< i j i)"))
+    assert claim.reason is None
+    assert "1 of the 2 assertions" in claim.summary
+
+
+def test_a_recursive_definition_is_unfolded():
+    define = "(define-fun-rec sum ((n Int)) Int (ite (<= n 0) 0 (+ n (sum (- n 1)))))"
+    assert claim_unsat(f"{define}(assert (distinct (sum 4) 10))(check-sat)").reason is None
+    assert (
+        claim_unsat(f"{define}(assert (distinct (sum 4) 11))(check-sat)").reason == "model-exists"
+    )
+
+
+@pytest.mark.parametrize(
+    ("formula", "missing"),
+    [
+        ("(and (= (sin x) 2.0) (> x 0.0))", "sin"),
+        ("(forall ((n Int)) (distinct (* 3 n) (+ (* 3 i) 3702)))", "instances of the quantifiers"),
+    ],
+)
+def test_an_undecided_names_what_was_missing(formula, missing, monkeypatch):
+    monkeypatch.setattr("referee.provers.smt.references.SOLVERS", ())
+    claim = claim_unsat(script(formula), search_seconds=60)
+    assert claim.outcome == "undecided"
+    assert any(line.startswith("missing:") and missing in line for line in claim.details)
+
+
+def test_a_stored_certificate_with_every_rule_replays():
+    folder = Path(__file__).parents[1] / "formats" / "2"
+    verdict = referee.verify(folder / "theories.smt2", folder / "theories.cert").require()
+    used = {rule for claim in verdict.claims for rule in claim.facts["rules"]}
+    assert used == {*NODE_RULES, *CLAUSE_RULES}
+
+
+@needs_corpus
+@pytest.mark.parametrize(
+    "row",
+    [row for row in corpus_rows("faults/cases.csv") if row["kind"] == "laws"],
+    ids=lambda row: row["problem"],
+)
+def test_the_faults_of_the_corpus(row):
+    assert claim_unsat(Source.of(CORPUS / "faults" / row["problem"]).read()).reason is None
 
 
 @needs_corpus

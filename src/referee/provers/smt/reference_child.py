@@ -1,4 +1,4 @@
-"""Asks z3 or cvc5 about a script, in a process of its own. It imports nothing of Referee.
+"""Asks z3 or cvc5 about a script, in a process of its own.
 
 Usage: SOLVER SECONDS PARENT [EXECUTABLE]. The request on standard input is JSON: `problem`, and
 what `Skolemized.request` gives. Each reply is a line of JSON with `status`, and perhaps `model`,
@@ -13,23 +13,19 @@ import resource
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from importlib.util import find_spec
-from threading import Event, Thread
-from time import process_time
 from typing import Any
+
+from referee.provers.smt.z3_instances import Tuples, in_any_logic, without_multipliers, z3_instances
 
 Reply = dict[str, Any]
 
 _MEMORY_BYTES = 8 << 30
 _PR_SET_PDEATHSIG = 1
 _LIST_INSTANCES = "(get-instantiations)"
-_Z3_ATTEMPTS = 12
-_FIRST_SECONDS = 0.6
-_POLL_SECONDS = 0.02
 _GLANCE_BUDGET = "1000000"
 _CORE_BUDGET = "3000000"
-_Z3_OWN = r"(elem|k|\S+!val)!\d+"
 _SHRINKINGS = 2
 _SMALL_CORE = 50
 _CVC5_OPTIONS = {"incremental": "false", "fp-exp": "true", "arrays-exp": "true"}
@@ -48,8 +44,6 @@ _CVC5_INSTANCES = {
 
 Respond = Callable[[str], str]
 """Runs commands, and returns what the last one prints. It raises at an error."""
-Tuples = list[tuple[str, list[str | None]]]
-"""Each instance as a `:qid` and terms, of which None is one that the solver has dropped."""
 
 
 def _z3(options: dict[str, str]) -> Respond:
@@ -86,11 +80,6 @@ def _cvc5(options: dict[str, str]) -> Respond:
     return respond
 
 
-def _in_any_logic(text: str) -> str:
-    """A script may use more than its logic allows, or a logic that this solver does not know."""
-    return re.sub(r"^.*", "(set-logic ALL)", text, count=1)
-
-
 def _loaded(solver: str, options: dict[str, str], text: str) -> Respond:
     start = _z3 if solver == "z3" else _cvc5
     try:
@@ -98,7 +87,7 @@ def _loaded(solver: str, options: dict[str, str], text: str) -> Respond:
     except Exception:
         if text.startswith("(set-logic ALL)"):
             raise
-        (respond := start(options))(_in_any_logic(text))
+        (respond := start(options))(in_any_logic(text))
     return respond
 
 
@@ -113,103 +102,6 @@ def _model(solver: str, text: str, limits: dict[str, str]) -> Reply:
     respond = _loaded(solver, options, text.removesuffix("(check-sat)\n"))
     status = _status(respond)
     return {"status": status, "model": respond("(get-model)") if status == "sat" else ""}
-
-
-@contextmanager
-def _budget(seconds: float, interrupt: Callable[[], None]) -> Iterator[None]:
-    """In CPU time, so that a busy machine changes the pace and not the plan."""
-    end, done = process_time() + seconds, Event()
-
-    def watch() -> None:
-        while not done.wait(_POLL_SECONDS):
-            if process_time() > end:
-                interrupt()
-
-    watcher = Thread(target=watch, daemon=True)
-    watcher.start()
-    try:
-        yield
-    finally:
-        done.set()
-        watcher.join()
-
-
-def _z3_instances(text: str) -> Iterator[Tuples | None]:
-    """z3's luck varies widely with small changes, so two ways take turns, with growing budgets."""
-    import z3
-
-    z3.set_param("pp.single_line", True, "warning", False)
-    for attempt in range(_Z3_ATTEMPTS):
-        by_proof = attempt % 2 == 0
-        context = z3.Context(proof=by_proof)
-        solver = z3.Solver(ctx=context) if by_proof else z3.SimpleSolver(ctx=context)
-        solver.set("random_seed", attempt // 2)
-        try:
-            solver.add(z3.parse_smt2_string(text, ctx=context))
-        except z3.Z3Exception:
-            solver.add(z3.parse_smt2_string(_in_any_logic(text), ctx=context))
-        axioms = {q.qid(): _z3_variables(q) for q in solver.assertions() if z3.is_quantifier(q)}
-        made = [] if by_proof else _z3_listen(solver)
-        with _budget(_FIRST_SECONDS * 2 ** (attempt // 2), solver.interrupt):
-            answer = solver.check()
-        if answer == z3.unsat:
-            tuples: Tuples = []
-            for axiom, terms in _z3_used(solver.proof()) if by_proof else map(_z3_bound, made):
-                if z3.is_quantifier(axiom) and axiom.qid() in axioms:
-                    texts = [term.sexpr() for term in terms]
-                    # A constant that z3 made up stands for any value.
-                    known = [None if re.fullmatch(_Z3_OWN, each) else each for each in texts]
-                    values = dict(zip(_z3_variables(axiom), known, strict=False))
-                    tuples.append((axiom.qid(), [values.get(v) for v in axioms[axiom.qid()]]))
-            yield tuples
-        elif answer == z3.sat or (not by_proof and "incomplete" in solver.reason_unknown()):
-            return
-        else:
-            yield None
-
-
-def _z3_listen(solver: Any) -> list[Any]:
-    """The list that each instance will be added to."""
-    import z3
-
-    made = []
-
-    def on_clause(proof: Any, _dependencies: object, _clause: object) -> None:
-        if proof.decl().name() == "inst":
-            made.append(proof)
-
-    solver._hook = z3.OnClause(solver, on_clause)
-    return made
-
-
-def _z3_bound(instance: Any) -> tuple[Any, list[Any]]:
-    import z3
-
-    axiom, *parts = instance.children()
-    binds = [part for part in parts if z3.is_app(part) and part.decl().name() == "bind"]
-    return axiom, binds[0].children() if binds else []
-
-
-def _z3_used(proof: Any) -> Iterator[tuple[Any, list[Any]]]:
-    """Each instance in a proof, which concludes (or (not AXIOM) ...)."""
-    import z3
-
-    seen, pending = set(), [proof]
-    while pending:
-        step = pending.pop()
-        if step.get_id() in seen:
-            continue
-        seen.add(step.get_id())
-        if z3.is_quantifier(step) or not step.num_args():
-            continue
-        if step.decl().kind() == z3.Z3_OP_PR_QUANT_INST:
-            first = step.arg(0).arg(0)
-            yield first.arg(0) if z3.is_not(first) else first, step.decl().params()
-        pending += [step.arg(index) for index in range(step.num_args() - 1)]
-
-
-def _z3_variables(axiom: Any) -> list[str]:
-    return [axiom.var_name(index) for index in range(axiom.num_vars())]
 
 
 def _cvc5_instances(text: str) -> Iterator[Tuples | None]:
@@ -261,11 +153,21 @@ def _core(solver: str, request: Reply, tuples: Tuples) -> Reply:
     return {"instances": tuples}
 
 
+def _shrunk(solver: str, request: Reply, tuples: Tuples) -> Reply:
+    """A core that needs no multiplier is the better one."""
+    simpler = without_multipliers(request["ground"])
+    if simpler is not request["ground"] and tuples and solver == "z3":
+        with suppress(Exception):
+            if "core" in (reply := _core(solver, {**request, "ground": simpler}, tuples)):
+                return reply
+    return _core(solver, request, tuples)
+
+
 def _replies(solver: str, request: Reply) -> Iterator[Reply]:
     shrinker, is_unsat = "z3" if find_spec("z3") else solver, False
     gathered: dict[str, tuple[str, list[str | None]]] = {}
     guards = "".join(f"(assert {name})" for name in request["guards"])
-    instances = _z3_instances if solver == "z3" else _cvc5_instances
+    instances = z3_instances if solver == "z3" else _cvc5_instances
     flat = request["ground"] + guards + request["axioms"]
     for attempt, tuples in enumerate(instances(flat) if request["axioms"] else ()):
         if tuples is None:
@@ -282,13 +184,13 @@ def _replies(solver: str, request: Reply) -> Iterator[Reply]:
             continue
         is_unsat = True
         yield {"status": "unsat"}
-        yield (reply := {"status": "unsat", **_core(shrinker, request, list(gathered.values()))})
+        yield (reply := {"status": "unsat", **_shrunk(shrinker, request, list(gathered.values()))})
         if "core" in reply:
             return
     if not is_unsat:
         yield (reply := _model(solver, request["problem"], {}))
         if reply["status"] == "unsat" and not request["axioms"] and len(request["guards"]) > 2:
-            yield {"status": "unsat", **_core(shrinker, request, [])}
+            yield {"status": "unsat", **_shrunk(shrinker, request, [])}
 
 
 def _end_with(parent: int, seconds: int) -> None:
@@ -311,7 +213,3 @@ def main(solver: str, seconds: str, parent: str, executable: str = "") -> None:
         os.execv(executable, [executable, "-in" if solver == "z3" else "--produce-models"])
     for reply in _replies(solver, json.load(sys.stdin)):
         print(json.dumps(reply), flush=True)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

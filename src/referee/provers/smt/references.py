@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import cached_property
 from importlib.util import find_spec
+from pathlib import Path
 from tempfile import TemporaryFile
 from time import monotonic
 from typing import IO, Any, Final, NamedTuple
@@ -22,7 +23,11 @@ from referee.smt.syntax.terms import Opaque, subterms
 from referee.verdict import Undecided
 
 SOLVERS: Final = ("z3", "cvc5")
-_CHILD: Final = os.path.join(os.path.dirname(__file__), "reference_child.py")
+_ROOT: Final = str(Path(__file__).parents[3])
+_CHILD: Final = (
+    f"import sys; sys.path.append({_ROOT!r});"
+    "from referee.provers.smt.reference_child import main; main(*sys.argv[1:])"
+)
 _LONGEST_ALARM: Final = 1_000_000
 _TERMS_PRINTED_A_SECOND: Final = 50_000
 
@@ -98,7 +103,7 @@ class References:
     def start_next(self) -> None:
         solver = self.waiting.pop(0)
         seconds = int(min(self._deadline.remaining(), _LONGEST_ALARM)) + 2
-        command = [sys.executable, "-P", _CHILD, solver, str(seconds), str(os.getpid())]
+        command = [sys.executable, "-P", "-c", _CHILD, solver, str(seconds), str(os.getpid())]
         request, output, errors = (self._scratch_file() for _ in range(3))
         executable = None if find_spec(solver) else shutil.which(solver)
         try:
