@@ -68,6 +68,7 @@ COMPILED = {
         "linear/formats/builder.py",
         "linear/formats/lp.py",
         "linear/formats/lp_bounds.py",
+        "linear/formats/lp_plain.py",
         "linear/formats/lp_tokens.py",
         "linear/formats/mps.py",
         "linear/formats/mps_bounds.py",

@@ -7,6 +7,7 @@ from gmpy2 import mpq
 from referee.linear.conventions import Corner
 from referee.linear.formats.builder import Builder, add_product
 from referee.linear.formats.lp_bounds import Bounds
+from referee.linear.formats.lp_plain import read_ranges, read_rows, read_terms
 from referee.linear.formats.lp_tokens import MIRRORED, Kind, Tokens
 from referee.linear.numbers import quoted
 from referee.linear.positions import Part
@@ -55,6 +56,10 @@ class _Reader:
         while (heading := tokens.expect(Kind.HEADING)) != "end":
             while not tokens.at_section_end():
                 self._statement(heading)
+                if heading == "rows":
+                    read_rows(tokens)
+                elif heading == "bounds":
+                    read_ranges(tokens, self.bounds)
         if tokens.take().kind is not Kind.END:
             raise builder.error("the problem goes on after End")
         if self.piecewise_costs - {s.columns[0] for s in self.statements if s.kind == "PWLOBJ"}:
@@ -161,6 +166,8 @@ class _Reader:
                 self._term(expression, sign)
             if tokens.peek().text not in ("+", "-", "["):
                 return expression
+            if is_objective:
+                read_terms(tokens, expression.terms)
 
     def _term(self, expression: _Expression, coefficient: mpq) -> None:
         tokens = self.tokens

@@ -22,8 +22,11 @@ class Bounds:
         self._binary_lines: dict[int, int] = {}
 
     def _column(self) -> int:
+        return self.column(self.tokens.expect(Kind.NAME))
+
+    def column(self, name: str) -> int:
         known = len(self.builder.places)
-        index = self.builder.declare_column(self.tokens.expect(Kind.NAME))
+        index = self.builder.declare_column(name)
         if index >= known:
             self._first_seen.append(index)
         return index
@@ -45,14 +48,18 @@ class Bounds:
                 sides.append(("<=", builder.limit("inf")))
         elif not sides or tokens.peek().kind is Kind.RELATION:
             sides.append((tokens.expect(Kind.RELATION), tokens.limit()))
+        self.set_sides(index, sides, first.line)
+
+    def set_sides(self, index: int, sides: list[tuple[str, mpq | float]], first_line: int) -> None:
+        builder = self.builder
         column = builder.problem.columns[index]
         for relation, value in sides:
             if relation != "<=":
                 column.lower = builder.lower(value)
-                self._record(self._lower_lines, Part.LOWER, index, first.line)
+                self._record(self._lower_lines, Part.LOWER, index, first_line)
             if relation != ">=":
                 column.upper = builder.upper(value)
-                self._record(self._upper_lines, Part.UPPER, index, first.line)
+                self._record(self._upper_lines, Part.UPPER, index, first_line)
 
     def _record(self, lines: dict[int, int], part: Part, index: int, first_line: int) -> None:
         builder = self.builder

@@ -1,6 +1,7 @@
 """The tokens of the CPLEX LP format. Headings count only at the start of a line."""
 
 import re
+from collections.abc import Iterator
 from enum import Enum
 from typing import Final
 
@@ -54,7 +55,10 @@ class Tokens:
 
     def __init__(self, builder: Builder) -> None:
         self.builder = builder
-        self._lines = builder.source.lines()
+        self._blocks = builder.source.blocks()
+        self._block = ""
+        self._offset = 0
+        """Where the next line starts in the block."""
         self._line = 0
         self._ahead: list[Token] = []
         self._place = 0
@@ -116,13 +120,37 @@ class Tokens:
         token = self.peek(distance)
         return token.kind is Kind.NUMBER or (token.kind is Kind.NAME and is_infinity(token.text))
 
+    def matches(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        """If the next token starts a line: take whole lines for as long as they match."""
+        builder, block, line = self.builder, self._block, self.peek().line
+        ahead = self._ahead[self._place :]
+        if self._taken.line == line or builder.positions is not None or block is not self._block:
+            return
+        if any(token.kind is Kind.HEADING or token.kind is Kind.END for token in ahead):
+            return
+        offset = self._offset
+        for _ in range(self._line + 1 - line):
+            if offset == 0:
+                return
+            offset = block.rfind("\n", 0, offset - 1) + 1
+        while (match := pattern.match(block, offset)) is not None:
+            self._ahead, self._place, builder.line = [], 0, line
+            yield match
+            line += block.count("\n", offset, match.end())
+            self._offset = offset = match.end()
+            self._line = line - 1
+
     def _read_line(self) -> None:
         del self._ahead[: self._place]
         self._place = 0
-        line = next(self._lines, None)
-        if line is None:
-            self._ahead.append(Token(Kind.END, "", self._line))
-            return
+        if self._offset >= len(self._block):
+            self._block, self._offset = next(self._blocks, ""), 0
+            if not self._block:
+                self._ahead.append(Token(Kind.END, "", self._line))
+                return
+        end = self._block.find("\n", self._offset)
+        line = self._block[self._offset : end if end >= 0 else len(self._block)]
+        self._offset += len(line) + 1
         self._line += 1
         if self._line == 1 and _PULP_TITLE.fullmatch(line):
             self.builder.meet(Corner.PULP_FILE)
