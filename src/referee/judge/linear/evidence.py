@@ -22,8 +22,7 @@ from referee.linear.vipr.rules import InvalidCertificate
 from referee.linear.vipr.sums import form_at
 from referee.provers.linear.model import Goal
 from referee.provers.linear.result import Result, priced_result
-from referee.provers.linear.search import Request
-from referee.provers.linear.solving import search
+from referee.provers.linear.search import Request, Search
 from referee.source import Source
 from referee.verdict import Artifact, Reason, Undecided
 
@@ -119,7 +118,12 @@ def prove(
     may_raise = bool(problem.products and tolerance_of(options) and is_rounded(problem))
     request = Request(goal, hint, options.progress, options.jobs, may_raise)
     # The search gets a copy, so that no fault of its own can alter what the checker compares with.
-    result = search(problem.copy(), deadline, request)
+    if any(problem.products.values()):
+        from referee.provers.linear.objectives import search_quadratic
+
+        result = search_quadratic(problem.copy(), deadline, request)
+    else:
+        result = Search(problem.copy(), deadline, request).run()
     limit = _limit(deadline)
     if options.progress is not None:
         options.progress("checking the certificate")

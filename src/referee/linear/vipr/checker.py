@@ -4,25 +4,27 @@ VIPR has no relation for "unbounded". A solution with the name `RAY_SOLUTION` st
 step to it from the first solution can be repeated for ever, and improves the objective.
 """
 
-from typing import Final
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
 
 from gmpy2 import mpq
 
 from referee.limits import Deadline
 from referee.linear.digits import is_rounded
 from referee.linear.numbers import short_text
-from referee.linear.point import objective_value
 from referee.linear.problem import ONE, ZERO, Problem, Terms
-from referee.linear.vipr.convexity import Square
 from referee.linear.vipr.derivations import Derivations
-from referee.linear.vipr.rounding import stated_raises, stated_widening
 from referee.linear.vipr.rules import GREATER, LESS, Constraint, InvalidCertificate
 from referee.linear.vipr.sections import read_statement
 from referee.linear.vipr.statement import Match, Statement, match, statement_of
 from referee.linear.vipr.sums import form_at, slopes_at, value_at, without_long_denominators
 from referee.linear.vipr.words import Words
-from referee.linear.widening import Widening, widened
 from referee.source import Source
+
+if TYPE_CHECKING:
+    from referee.linear.vipr.convexity import Square
+    from referee.linear.widening import Widening
 
 _RAY_PREFIX: Final = "referee-ray-"
 RAY_SOLUTION: Final = _RAY_PREFIX + "1"
@@ -83,6 +85,9 @@ def check_certificate(source: Source, problem: Problem | None = None) -> Certifi
 def _matched(statement: Statement, certified: Certified, problem: Problem) -> Match:
     own = statement_of(problem)
     if statement.names == own.names and is_rounded(problem):
+        from referee.linear.vipr.rounding import stated_raises, stated_widening
+        from referee.linear.widening import widened
+
         if certified.first is not None:
             amounts, certified.widening = stated_widening(statement, own, problem, certified.first)
             if certified.widening is not None:
@@ -236,6 +241,8 @@ def _translate(certified: Certified, matched: Match, problem: Problem) -> None:
     if certified.ray is not None:
         certified.ray = _in_columns(certified.ray, matched)
     if certified.point is not None and (certified.widening is not None or certified.raised):
+        from referee.linear.point import objective_value
+
         certified.point = (
             certified.point if certified.widening is None else certified.widening.point
         )

@@ -3,7 +3,7 @@
 from gmpy2 import mpq
 
 from referee.linear.problem import ONE, ZERO, Problem, Terms
-from referee.linear.vipr.rules import EQUAL, GREATER, LESS, Constraint, InvalidCertificate, sides
+from referee.linear.vipr.rules import EQUAL, GREATER, LESS, Constraint, sides
 from referee.linear.vipr.sums import value_at
 from referee.verdict import Reason, Undecided
 
@@ -46,13 +46,6 @@ class Condition:
         """Equal for two conditions that say the same in the same order."""
         cases = [[(c.terms, c.sense, c.rhs) for c in case] for case in (self.first, self.second)]
         return cases, self.kind, self.members
-
-
-def require_within(case: Case, assumptions: list[Constraint], names: list[str]) -> None:
-    """Require that each assumption follows from one constraint of the case."""
-    for assumed in assumptions:
-        if not any(constraint.dominates(assumed) for constraint in case):
-            raise InvalidCertificate(f"its case does not give {assumed.describe(names)}")
 
 
 def conditions_of(problem: Problem) -> list[Condition]:

@@ -1,17 +1,20 @@
 """Checks the DER section as it streams by, and forgets what no later step may cite."""
 
-from typing import Final
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
 
 from gmpy2 import mpq
 
 from referee.linear.vipr import rules
-from referee.linear.vipr.conditions import require_within
-from referee.linear.vipr.convexity import Square, Tangents
 from referee.linear.vipr.rules import Constraint, InvalidCertificate
 from referee.linear.vipr.statement import Statement
 from referee.linear.vipr.sums import without_long_denominators
 from referee.linear.vipr.words import Words, index_of, indices_of
 from referee.verdict import Reason, Undecided
+
+if TYPE_CHECKING:
+    from referee.linear.vipr.convexity import Square, Tangents
 
 _LONG_NUMBER: Final = 150
 
@@ -70,7 +73,11 @@ class Derivations:
             derived = rules.sol(self.objective, statement.maximize, self._best, statement.integers)
         elif rule == "tan" and self._squares is not None and statement.products:
             if self._tangents is None:
-                self._tangents = Tangents(statement, self._squares, self._words.source.deadline)
+                from referee.linear.vipr import convexity
+
+                self._tangents = convexity.Tangents(
+                    statement, self._squares, self._words.source.deadline
+                )
             derived = self._tangents.at(self._words.point(len(statement.names)))
         else:
             raise InvalidCertificate(f"there is no rule {rule[:40]}")
@@ -111,7 +118,7 @@ class Derivations:
             (proved,) = self._cited([words.count()])
             self._require(proved, stated)
             discharged = indices_of(words.take(words.count()))
-            require_within(case, self._cited(discharged), self._names)
+            rules.within(case, self._cited(discharged), self._names)
             remaining |= proved.assumptions.difference(discharged)
         return remaining
 

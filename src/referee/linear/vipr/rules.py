@@ -126,6 +126,13 @@ def uns(first: Constraint, second: Constraint, integers: set[int]) -> None:
         raise InvalidCertificate(f"its branches, {sides}, are not neighbouring integers")
 
 
+def within(case: list[Constraint], assumptions: list[Constraint], names: list[str]) -> None:
+    """Require that each assumption follows from one constraint of the case."""
+    for assumed in assumptions:
+        if not any(constraint.dominates(assumed) for constraint in case):
+            raise InvalidCertificate(f"its case does not give {assumed.describe(names)}")
+
+
 def sol(objective: Terms, maximize: bool, best: mpq | None, integers: set[int]) -> Constraint:
     """Keep only the points that could improve on the value `best` of a listed solution.
 

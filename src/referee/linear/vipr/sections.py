@@ -1,13 +1,17 @@
 """Reads the sections of a certificate that come before its proof."""
 
-from typing import Final
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
 
 from referee.linear.problem import Products
-from referee.linear.vipr.conditions import Case, Condition
-from referee.linear.vipr.convexity import Square
 from referee.linear.vipr.rules import InvalidCertificate
 from referee.linear.vipr.statement import Statement
 from referee.linear.vipr.words import Words, indices_of
+
+if TYPE_CHECKING:
+    from referee.linear.vipr.conditions import Case, Condition
+    from referee.linear.vipr.convexity import Square
 
 EXTENDED: Final = "referee-1"
 """The version of a certificate with products or conditions. Other checkers refuse it."""
@@ -69,8 +73,10 @@ def _products(words: Words, size: int) -> Products:
 
 
 def _condition(words: Words, statement: Statement) -> Condition:
-    condition = Condition(f"the condition on line {words.line + 1}")
+    from referee.linear.vipr import conditions
+
     kind = words.word()
+    condition = conditions.Condition(f"the condition on line {words.line}")
     if kind == "either":
         condition.first, condition.second = _case(words, statement), _case(words, statement)
     elif kind in ("sos1", "sos2"):

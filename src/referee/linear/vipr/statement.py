@@ -1,14 +1,18 @@
 """The problem that a certificate states, and the check that this is a given problem."""
 
-from typing import Final
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
 
 from gmpy2 import mpq
 
 from referee.linear.problem import ONE, ZERO, Problem, Products, Terms
-from referee.linear.vipr.conditions import Condition, conditions_of
 from referee.linear.vipr.rules import GREATER, LESS, Constraint, InvalidCertificate, rnd, sides
 from referee.linear.vipr.sums import form_at, value_at
 from referee.verdict import Reason, Undecided
+
+if TYPE_CHECKING:
+    from referee.linear.vipr.conditions import Condition
 
 _SCIP_PREFIX: Final = "t_"
 
@@ -72,7 +76,10 @@ def statement_of(problem: Problem) -> Statement:
         if row.indicator is None:
             statement.add_sides(len(columns) + i, terms, row.lower, row.upper)
     statement.products = {pair: value for pair, value in problem.products.items() if value}
-    statement.conditions = conditions_of(problem)
+    if problem.extensions():
+        from referee.linear.vipr.conditions import conditions_of
+
+        statement.conditions = conditions_of(problem)
     return statement
 
 

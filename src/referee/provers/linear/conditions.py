@@ -1,13 +1,14 @@
 """Sets, indicators and semi-continuous columns: branching on them, and what follows."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from math import inf
-from typing import Any, Final, NamedTuple
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from gmpy2 import mpq
 
 from referee.linear.problem import ONE, ZERO
-from referee.linear.vipr.conditions import Case, Condition
 from referee.linear.vipr.rules import GREATER, LESS
 from referee.provers.linear.model import Model
 from referee.provers.linear.proof import (
@@ -18,6 +19,9 @@ from referee.provers.linear.proof import (
     combination,
     either,
 )
+
+if TYPE_CHECKING:
+    from referee.linear.vipr.conditions import Case, Condition
 
 # A row that would need a larger factor on its indicator is too weak to be worth having.
 _LARGEST_SPAN: Final = 10**7

@@ -1,6 +1,7 @@
 """Rounds of cuts at the root: which sums of rows to round, and which cuts to keep."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from math import inf, sqrt
 from typing import Final
 
@@ -13,6 +14,7 @@ from referee.linear.vipr.sums import add_multiple
 from referee.provers.linear.guide import Guess, Guide
 from referee.provers.linear.mir import Recipe, best_recipe, prove_cut, with_small_integers
 from referee.provers.linear.model import Model
+from referee.provers.linear.probing import Prober
 from referee.provers.linear.proof import Step
 
 _MOST_ROUNDS: Final = 40
@@ -26,6 +28,7 @@ def add_cuts(model: Model, guide: Guide, enough: float, deadline: Deadline) -> N
     """Add cuts to the model while they raise its bound, up to `enough`, and `deadline` allows."""
     first_cut = len(model.terms)
     history: list[float] = []
+    prober = Prober(model)
     while guide.solve() is Guess.OPTIMAL:
         history.append(guide.estimate())
         values = guide.values()
@@ -35,7 +38,10 @@ def add_cuts(model: Model, guide: Guide, enough: float, deadline: Deadline) -> N
             if model.high[row] - values[row] > _TINY * max(1.0, abs(values[row]))
         ]
         is_over = history[-1] > enough or _has_stalled(history) or deadline.expired()
-        cuts = [] if is_over else _Round(model, guide, values, first_cut, deadline).cuts()
+        cuts = []
+        if not is_over:
+            prober.probe(list(guide.fractional(_TINY)), Deadline(deadline.remaining() / 8))
+            cuts = _Round(model, guide, values, first_cut, deadline).cuts(prober.cuts(values))
         if not cuts and history[-1] - history[0] < _TINY * max(1.0, abs(history[0])):
             slack = list(range(first_cut, len(model.terms)))
         if slack:
@@ -67,23 +73,25 @@ class _Round:
         self._deadline = deadline
         self._variable_bounds: dict[int, int | None] = {}
 
-    def cuts(self) -> list[Step]:
+    def cuts(self, implied: Iterator[Step]) -> list[Step]:
         """The deepest cuts that are sparse and not nearly parallel."""
         model = self._model
         longest = 60 + model.size // 10
         found: list[tuple[float, Step, dict[int, float]]] = []
+        proved: list[Step | None] = list(islice(implied, _CUTS_PER_ROUND))
         for recipes in (self._from_rows(), self._from_tableau()):
             ranked = sorted(filter(None, recipes), key=lambda recipe: -recipe.score)
             for recipe in ranked[:_CUTS_PER_ROUND]:
-                if self._deadline.expired():
-                    break
-                cut = prove_cut(model, recipe)
-                cut = cut and with_small_integers(model, cut, self._values)
-                if cut is not None and 0 < len(cut.terms) <= longest:
-                    norm = sqrt(sum(float(value) ** 2 for value in cut.terms.values()))
-                    normal = {j: float(value) / norm for j, value in cut.terms.items()}
-                    depth = _dot(normal, self._values) - float(cut.rhs) / norm
-                    found.append((depth, cut, normal))
+                if not self._deadline.expired():
+                    proved.append(prove_cut(model, recipe))
+        for cut in proved:
+            if cut is not None and len(cut.terms) <= longest:
+                cut = with_small_integers(model, cut, self._values)
+            if cut is not None and 0 < len(cut.terms) <= longest:
+                norm = sqrt(sum(float(value) ** 2 for value in cut.terms.values()))
+                normal = {j: float(value) / norm for j, value in cut.terms.items()}
+                depth = _dot(normal, self._values) - float(cut.rhs) / norm
+                found.append((depth, cut, normal))
         chosen: list[tuple[Step, dict[int, float]]] = []
         for depth, cut, normal in sorted(found, key=lambda entry: -entry[0]):
             if depth > 1e-5 and all(_cosine(normal, other) < 0.95 for _, other in chosen):

@@ -47,7 +47,7 @@ class Guide:
         """HiGHS sees each row multiplied by this."""
         self._widths: Floats = np.zeros(0)
         """How far a bound can move per unit of error in each row's dual."""
-        self._integers = np.array(sorted(model.statement.integers), dtype=np.intp)
+        self._integers = np.array(model.integers, dtype=np.intp)
         self._curves: Curves | None = None
         self._solution: Any = None
         self._costs = np.zeros(model.size)
@@ -72,7 +72,7 @@ class Guide:
         lengths = np.array([len(row) for row in rows], dtype=np.int32)
         starts = (np.cumsum(lengths) - lengths).astype(np.int32)
         scales = np.ones(len(rows))
-        if scale and rows:
+        if scale and rows and lengths.all():
             scales = np.ldexp(1.0, -np.frexp(np.maximum.reduceat(np.abs(values), starts))[1])
         self._scales = np.concatenate([self._scales, scales])
         self._highs.addRows(

@@ -29,7 +29,7 @@ def thin_direction(
     `reach`, nor so far that the cost rises by more than `room`.
     """
     values = simplex.values
-    free = [j for j in model.statement.integers if model.low[j] < model.high[j]]
+    free = [j for j in model.integers if model.low[j] < model.high[j]]
     free.sort(key=lambda j: (values[j].is_integer(), j not in simplex.basis.basic, j))
     columns = free[:_MOST_COLUMNS]
     rows = [simplex.basis.express({j: ONE}) for j in columns]

@@ -1,16 +1,17 @@
 """A problem as the search sees it: variables with bounds, each bound with its proof."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from math import gcd, inf, lcm
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from gmpy2 import mpq
 
 from referee.linear.problem import ONE, ZERO, Problem, Terms
-from referee.linear.vipr.convexity import Square, Tangents
 from referee.linear.vipr.rules import GREATER, LESS, is_integral
 from referee.linear.vipr.statement import statement_of
-from referee.linear.vipr.sums import add_multiple, slopes_at
+from referee.linear.vipr.sums import add_multiple, form_at, slopes_at, value_at
 from referee.provers.linear.proof import (
     Step,
     absurdity,
@@ -19,6 +20,9 @@ from referee.provers.linear.proof import (
     rounded,
     terms_text,
 )
+
+if TYPE_CHECKING:
+    from referee.linear.vipr.convexity import Square, Tangents
 
 Level: TypeAlias = mpq | float
 """A value of the minimised objective: exact, or infinite."""
@@ -38,9 +42,9 @@ class Model:
         self.statement = statement = statement_of(problem)
         self.size = size = len(problem.columns)
         self.sign = -1 if problem.maximize else 1
-        self.objective = statement.whole_objective()
-        self.cost = {j: self.sign * value for j, value in statement.objective.items()}
         self.products = statement.products
+        self.set_objective(statement.whole_objective())
+        self.integers = sorted(statement.integers)
         self.squares: list[Square] = []
         self.tangents: Tangents | None = None
         self._hessian: dict[int, Terms] = {}
@@ -62,8 +66,15 @@ class Model:
                 self.set_bound(owner, GREATER, step)
             if step.sense != GREATER:
                 self.set_bound(owner, LESS, step)
-        self.unit = None if self.products else self.unit_of(self.cost)
+
+    def set_objective(self, objective: Terms) -> None:
+        self.objective = objective
+        self.cost = {j: self.sign * value for j, value in objective.items() if j < self.size}
+        self.unit = self.unit_of(objective)
         """Every point's cost is a multiple of this, if it is not None."""
+        self.free_cost = self.cost
+        self.fixed_cost: Step | None = None
+        """The bound on the part of the objective that `free_cost` leaves out."""
 
     @property
     def rows(self) -> range:
@@ -98,12 +109,27 @@ class Model:
             self.set_bound(variable, GREATER, lower)
             self.set_bound(variable, LESS, upper)
 
+    def replace_rows(self, rows: list[tuple[Terms, Step | None, Step | None]]) -> None:
+        for table in (self.terms, self.integer, self.lower, self.upper, self.low, self.high):
+            del table[self.size :]
+        self.entries = [{} for _ in range(self.size)]
+        self.changed.clear()
+        for terms, lower, upper in rows:
+            variable = self.add_row(terms)
+            self.set_bound(variable, GREATER, lower)
+            self.set_bound(variable, LESS, upper)
+
     def drop_objective(self) -> None:
-        self.objective, self.cost, self.products, self.unit = {}, {}, {}, None
+        self.products = {}
+        self.set_objective({})
+
+    def fixed(self) -> set[int]:
+        pairs = zip(range(self.size), self.lower, self.upper, strict=False)
+        return {j for j, lower, upper in pairs if lower and upper and lower.rhs == upper.rhs}
 
     def value(self, point: list[mpq]) -> mpq:
         """The whole cost."""
-        return self.sign * self.statement.value(point) if self.objective else ZERO
+        return value_at(self.cost, point) + self.sign * form_at(self.products, point)
 
     def gradient(self, point: list[mpq]) -> Terms:
         slopes = dict(self.cost)
@@ -183,11 +209,21 @@ class Model:
 
     def priced(self, duals: Terms, point: list[mpq] | None) -> Step | None:
         """The bound from any duals. A quadratic cost is replaced by its tangent at `point`."""
-        cost = self.cost if point is None else self.gradient(point)
-        return self.cost_bound(self.reduced(cost, duals), point)
+        if point is not None:
+            return self.cost_bound(self.reduced(self.gradient(point), duals), point)
+        return self._bound(self.reduced(self.free_cost, duals), self.fixed_cost)
 
     def cost_bound(self, reduced: Terms, point: list[mpq] | None = None) -> Step | None:
         """The bound from a sum of variables that equals the cost, or its gradient at `point`."""
+        if not self.products:
+            return self._bound(reduced, None)
+        assert point is not None and self.tangents is not None
+        plane = self.tangents.at(point)
+        at = terms_text({j: value for j, value in enumerate(point) if value})
+        return self._bound(reduced, Step(plane.terms, plane.sense, plane.rhs, "tan", (), at))
+
+    def _bound(self, reduced: Terms, rest: Step | None) -> Step | None:
+        """`rest` bounds the part of the objective that `reduced` does not stand for."""
         least = self.least(reduced)
         if least is None:
             return None
@@ -196,12 +232,9 @@ class Model:
             reduced.values() if self.sign > 0 else [-d for d in reduced.values()]
         )
         sense = self.sign * GREATER
-        if self.products:
-            assert point is not None and self.tangents is not None
-            plane = self.tangents.at(point)
-            at = terms_text({j: value for j, value in enumerate(point) if value})
-            steps.append(Step(plane.terms, sense, plane.rhs, "tan", (), at))
-            level, text = level + self.sign * plane.rhs, f"{text} 1"
+        if rest is not None:
+            steps.append(rest)
+            level, text = level + self.sign * rest.rhs, f"{text} 1"
         if self.unit is not None and self.unit.is_integer() and any(s.sense for s in steps):
             side = rounded(self.sign * level, sense)
             return Step(self.objective, sense, side, "rnd", steps, text)

@@ -15,7 +15,7 @@ def repaired_bound(
     model: Model, duals: Terms, point: list[mpq] | None, deadline: Deadline
 ) -> Step | None:
     """`point` is where a quadratic cost is touched. It may move too, as it sets the gradient."""
-    found = _repaired(model, model.cost, duals, point, deadline)
+    found = _repaired(model, model.free_cost, duals, point, deadline)
     return None if found is None else model.priced(*found)
 
 

@@ -5,6 +5,7 @@ from math import inf
 
 from gmpy2 import mpq
 
+from referee.limits import Deadline
 from referee.linear.problem import ONE, ZERO, Terms
 from referee.linear.vipr.rules import GREATER
 from referee.linear.vipr.sums import add_multiple
@@ -85,6 +86,24 @@ def either(
     step = Step(conclusion.terms, conclusion.sense, conclusion.rhs, "or", premises, text)
     step.depths &= ~(1 << depth)
     return step
+
+
+def in_order(conclusions: Iterable[Step], known: set[Step], deadline: Deadline) -> list[Step]:
+    """The steps that the conclusions need beyond those known, each after its premises."""
+    done = set(known)
+    order = []
+    pending = list(conclusions)
+    while pending:
+        step = pending[-1]
+        if step in done:
+            pending.pop()
+        elif missing := [premise for premise in step.premises if premise not in done]:
+            pending += missing
+        else:
+            deadline.check()
+            done.add(step)
+            order.append(step)
+    return order
 
 
 def terms_text(terms: Terms) -> str:

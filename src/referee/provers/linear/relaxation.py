@@ -53,13 +53,12 @@ class Relaxation:
     def __init__(self, model: Model, deadline: Deadline) -> None:
         self._model = model
         self._deadline = deadline
-        self._integers = sorted(model.statement.integers)
         self.conditions = Conditions(model)
         self._simplex: Simplex | None = None
         self.guide = self._new_guide()
 
     def _new_guide(self) -> "Guide | None":
-        if self._model.size * len(self._model.rows) <= _TINY:
+        if not needs_guide(self._model):
             return None
         from referee.provers.linear.guide import Guide
 
@@ -120,7 +119,7 @@ class Relaxation:
 
     def broken(self, values: list[mpq], estimate: float) -> Fractional | None:
         """What exact values break, if anything."""
-        columns = {j: values[j] for j in self._integers if not values[j].is_integer()}
+        columns = {j: values[j] for j in self._model.integers if not values[j].is_integer()}
         choice = None if columns else self.conditions.most_broken(values, 0)
         return Fractional(estimate, columns, choice) if columns or choice else None
 
@@ -184,6 +183,10 @@ class Relaxation:
             ):
                 return step
         return repaired_absurdity(self._model, duals, self._deadline) if duals else None
+
+
+def needs_guide(model: Model) -> bool:
+    return model.size * len(model.rows) > _TINY
 
 
 def proven(step: Step | None) -> Step:

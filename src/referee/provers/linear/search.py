@@ -1,6 +1,7 @@
 """Branch and bound in which every node is closed by an exact proof."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from heapq import heappop, heappush
 from itertools import count
 from math import inf
@@ -10,27 +11,30 @@ from gmpy2 import mpq
 
 from referee.limits import Deadline, TimeLimit
 from referee.linear.numbers import short_text
-from referee.linear.problem import ZERO, Problem, Terms
-from referee.linear.vipr.convexity import Square, Tangents
+from referee.linear.problem import ONE, ZERO, Problem, Terms
+from referee.linear.vipr.rules import GREATER
 from referee.linear.vipr.sums import value_at
+from referee.provers.linear.blocks import blocks_of, part_of
 from referee.provers.linear.branching import Pseudocosts
 from referee.provers.linear.completion import complete
 from referee.provers.linear.conditions import Conditions
 from referee.provers.linear.model import Goal, Level, Model, common_unit
-from referee.provers.linear.proof import Step, approximate
+from referee.provers.linear.proof import Step, approximate, combination
 from referee.provers.linear.propagation import Propagator, bound_by_single_terms, round_sides
 from referee.provers.linear.quadratic import TINY, QuadraticRelaxation
-from referee.provers.linear.relaxation import Endless, Fractional, Integral, Relaxation
+from referee.provers.linear.relaxation import Endless, Fractional, Integral, Relaxation, needs_guide
 from referee.provers.linear.result import Result, solve_lp
 from referee.provers.linear.simplex import Optimal
 from referee.provers.linear.tree import SHALLOW, Node, Tree
 
-# The goal counts only after this many nodes, so that easy problems are solved outright.
+# The goal of a small problem counts only after this many nodes, so that it is solved outright.
 _PATIENCE: Final = 300
-_NODES_BEFORE_HEURISTIC: Final = {True: 20, False: 400}
-"""By whether HiGHS is loaded anyway."""
+_SMALL: Final = 200
+_NODES_BEFORE_HEURISTIC: Final = 400
 _REPEATS_BEFORE_LATTICE: Final = {True: 12, False: 3}
+"""By whether HiGHS guides."""
 _DIVE_NODES: Final = 24
+_NODES_PER_JOB: Final = 24
 _REPORT_SECONDS: Final = 0.5
 
 
@@ -54,20 +58,19 @@ class Search:
         problem: Problem,
         deadline: Deadline,
         request: Request | None = None,
-        squares: list[Square] | None = None,
+        model: Model | None = None,
     ) -> None:
-        """A quadratic cost needs `squares`."""
+        """A quadratic cost needs a `model` that has its tangents."""
         self._problem = problem
         self._deadline = deadline
         self._request = request = request or Request()
         self._goal = request.goal
         self._progress = request.progress
         self._patience = Deadline(deadline.remaining() / 8)
+        self._heuristic: Deadline | None = Deadline(min(deadline.remaining() / 3, 20))
+        """When HiGHS is asked for a better point, unless that has been done."""
         self._next_report = Deadline(_REPORT_SECONDS)
-        self._model = Model(problem)
-        if squares is not None:
-            self._model.squares = squares
-            self._model.tangents = Tangents(self._model.statement, squares, deadline)
+        self._model = model or Model(problem)
         self._tree = Tree(self._model, -inf)
         self._pseudocosts = Pseudocosts(self._model)
         self._directions: dict[tuple[tuple[int, mpq], ...], int] = {}
@@ -82,44 +85,142 @@ class Search:
     def run(self) -> Result:
         """Search until the goal or the deadline."""
         model, tree, hint = self._model, self._tree, self._request.hint
-        if not (model.statement.integers or model.statement.conditions or model.products):
+        if not (model.integers or model.statement.conditions or model.products):
             return solve_lp(model, self._deadline)
-        try:
+        # At the deadline, what has been proved so far is the result.
+        with suppress(TimeLimit):
             if hint is not None:
                 self._complete(hint)
-            self._search()
-        except TimeLimit:
-            # What has been proved so far is the result.
-            pass
+            if (proof := self._prepare() or self._by_blocks()) is not None:
+                tree.close(tree.root, proof)
+            else:
+                self._explore(tree.root, self._request.jobs)
         outline = tree.bound_so_far(tree.root)
         conclusion = self._concluded(tree.root.proof or outline)
         return Result(model, conclusion, self._point, self._ray, self._concluded(outline))
 
     def _concluded(self, step: Step | None) -> Step | None:
-        if step is None or step.terms is not self._model.objective:
+        """Steps may hold only for points that beat the best one, so no bound may lie beyond it."""
+        model = self._model
+        if step is None or (self._ray is not None and model.level(step) < inf):
+            return None
+        step = model.round_up(step) if step.terms is model.objective else step
+        if self._cost is None or model.level(step) <= self._cost:
             return step
-        return None if self._ray is not None else self._model.round_up(step)
+        sense, side = model.sign * GREATER, model.sign * self._cost
+        return Step(model.objective, sense, side, "lin", [step], "1")
 
-    def _search(self) -> None:
-        model, tree = self._model, self._tree
+    def _prepare(self) -> Step | None:
+        """The step that closes the root, if that takes no branching."""
+        model = self._model
         bound_by_single_terms(model)
         if (proof := self._by_one_tangent() or self._presolve()) is not None:
-            tree.close(tree.root, proof)
-            return
-        self._relaxation = self._new_relaxation()
-        self._strengthen_root()
-        self._dive.append(tree.root)
-        while tree.root.proof is None and (self.nodes == 0 or self._cutoff() > -inf):
+            return proof
+        if model.products or not model.integers or not needs_guide(model):
+            self._relaxation = self._new_relaxation()
+            return None
+        from referee.provers.linear.root import strengthen
+
+        if self._point is None:
+            self._ask_highs()
+        root = strengthen(model, self._tree.root, self._cost, self._cutoff(), self._deadline)
+        if isinstance(root, Step):
+            return root
+        self._relaxation, self._propagator = root, Propagator(model)
+        return None
+
+    def _explore(self, top: Node, jobs: int = 1) -> None:
+        tree = self._tree
+        tree.top, self._dive, self._waiting = top, [top], []
+        while top.proof is None and (self.nodes == 0 or self._cutoff() > -inf):
             self._deadline.check()
-            node = self._next_node()
+            if jobs > 1 and len(self._waiting) >= _NODES_PER_JOB * jobs:
+                self._share(jobs)
+                jobs = 1
+                continue
+            node = self._next_node(jobs > 1)
             if not tree.enter(node):
                 continue
             self.nodes += 1
             if (proof := self.solve_node(node)) is not None:
                 tree.close(node, proof)
-            if self.nodes == _NODES_BEFORE_HEURISTIC[self._relaxation.guide is not None]:
+            is_due = self._heuristic is not None and self._heuristic.expired()
+            if is_due or (self._point is None and self.nodes == _NODES_BEFORE_HEURISTIC):
                 self._ask_highs()
             self._report()
+
+    def _share(self, jobs: int) -> None:
+        """Have other processes close the open nodes."""
+        from referee.provers.linear.parallel import can_fork, in_parallel
+
+        def work(node: Node) -> tuple[Step | None, list[mpq] | None]:
+            self._progress = self._heuristic = None
+            with suppress(TimeLimit):
+                if all(ancestor.proof is None for ancestor in node.path()):
+                    self._explore(node)
+            return node.proof, self._point
+
+        if not can_fork() or self._ray is not None or self._tree.root.bound is None:
+            return
+        nodes = [*self._dive, *(node for _, _, node in sorted(self._waiting))]
+        shared = in_parallel(self._model, nodes, work, jobs, self._deadline)
+        for done, (node, (proof, point)) in enumerate(shared, 1):
+            if point is not None:
+                self._offer(point)
+            if proof is not None and all(ancestor.proof is None for ancestor in node.path()):
+                self._tree.close(node, proof)
+            if self._progress is not None:
+                self._progress(f"{done} of {len(nodes)} subtrees, on {jobs} cores")
+            if self._tree.root.proof is not None or self._cutoff() == -inf:
+                break
+
+    def _by_blocks(self) -> Step | None:
+        """The sum of the bounds of independent blocks, or the absurdity of one."""
+        model, guide = self._model, self._relaxation.guide
+        if guide is None or model.products or model.statement.conditions:
+            return None
+        is_bounded = (guess := guide.solve()) is guess.OPTIMAL
+        blocks = blocks_of(model, set(guide.fractional(1e-6))) if is_bounded else []
+        if len(blocks) < 3:
+            return None
+        point: list[mpq] | None = list(self._point or [ZERO] * model.size)
+        cutoff = self._cutoff()
+        spare = ZERO if self._cost is None or isinstance(cutoff, float) else self._cost - cutoff
+        bounds = []
+        for left, block in zip(range(len(blocks), 0, -1), blocks, strict=True):
+            part = part_of(model, block)
+            bound, found = self._of_part(part, spare / left, left)
+            if bound is None or bound.terms is not part.objective:
+                return bound
+            bounds.append((bound, ONE))
+            if found is None or point is None:
+                point = None
+                continue
+            spare -= max(part.value(found) - part.sign * bound.rhs, ZERO)
+            spare = max(spare, ZERO)
+            for j in block.columns:
+                point[j] = found[j]
+        if point is not None:
+            self._offer(point)
+        total = combination(model.sign * GREATER, bounds)
+        total.terms = model.objective
+        return total
+
+    def _of_part(self, part: Model, spare: mpq, left: int) -> tuple[Step | None, list[mpq] | None]:
+        """Its conclusion and its best point. `left` blocks share the time, most to the next."""
+        seconds = self._deadline.remaining() * min(1, 3 / left)
+        request = Request(lambda best: inf if best is None else best - spare, None, self._progress)
+        search = Search(self._problem, Deadline(seconds), request, part)
+        search._heuristic, search._patience, tree = None, Deadline(0), search._tree
+        search._relaxation, search._propagator = (
+            Relaxation(part, search._deadline),
+            Propagator(part),
+        )
+        if self._point is not None:
+            search._offer(self._point)
+        with suppress(TimeLimit):
+            search._explore(tree.root, self._request.jobs)
+        return tree.root.proof or tree.bound_so_far(tree.root), search._point
 
     def _by_one_tangent(self) -> Step | None:
         """Where the best point is a QP's optimum, that is all it takes."""
@@ -136,7 +237,7 @@ class Search:
         if (conflict := round_sides(model)) is not None:
             return conflict
         self._propagator = Propagator(model)
-        if not (model.statement.integers or model.statement.conditions):
+        if not (model.integers or model.statement.conditions):
             return None
         conflict = self._propagator.run(range(model.size), model.set_bound)
         if conflict is None and model.statement.conditions:
@@ -149,32 +250,20 @@ class Search:
             return Relaxation(model, deadline)
         return QuadraticRelaxation(model, deadline, self._point, self._cutoff(), self._complete)
 
-    def _strengthen_root(self) -> None:
-        guide = self._relaxation.guide
-        if guide is None or self._model.products or not self._model.statement.integers:
-            return
-        from referee.provers.linear.cutting import add_cuts
-
-        relaxed = self._relaxation.solve(self._cutoff(), True)
-        if isinstance(relaxed, Fractional):
-            self._tree.root.bound = relaxed.bound
-            enough = approximate(self._relaxation.threshold(self._cutoff()))
-            add_cuts(self._model, guide, enough, Deadline(min(self._deadline.remaining() / 4, 10)))
-
     def _cutoff(self) -> Level:
         """A node is closed by a bound of at least this."""
         if self._cost is not None and self._ray is not None:
             return -inf
         best: Level = inf if self._cost is None else self._cost
         is_patient = self.nodes < _PATIENCE and not self._patience.expired()
-        is_patient &= len(self._model.terms) <= (TINY if self._model.products else inf)
+        is_patient &= len(self._model.terms) <= (TINY if self._model.products else _SMALL)
         if self._goal is None or self._ray is not None or is_patient:
             return best
         return min(best, self._goal(self._cost))
 
-    def _next_node(self) -> Node:
+    def _next_node(self, is_widening: bool) -> Node:
         """Depth first, for warm starts, with regular jumps to the node of the lowest bound."""
-        if self.nodes % _DIVE_NODES == 0:
+        if is_widening or self.nodes % _DIVE_NODES == 0:
             while self._dive:
                 node = self._dive.pop()
                 heappush(self._waiting, (node.estimate, next(self._ticket), node))
@@ -261,7 +350,7 @@ class Search:
             return None
         room = None
         if isinstance(cutoff, mpq):
-            room = max(cutoff - value_at(self._model.cost, simplex.values), ZERO)
+            room = max(cutoff - self._model.value(simplex.values), ZERO)
         terms = thin_direction(self._model, simplex, outcome.reduced, room, mpq(1 << 20))
         if terms is None:
             return None
@@ -276,12 +365,13 @@ class Search:
     def _ask_highs(self) -> None:
         from referee.provers.linear.guide import Guide
 
-        if self._tree.root.proof is not None or self._problem.extensions():
+        is_allowed, self._heuristic = self._heuristic is not None, None
+        if not is_allowed or self._tree.root.proof is not None or self._problem.extensions():
             return
         model = Model(self._problem)
         if self._ray is not None:
             model.drop_objective()
-        seconds = min(self._deadline.remaining() / 4, 10)
+        seconds = min(self._deadline.remaining() / (4 if self._point is None else 12), 10)
         values = Guide(model, self._deadline).integer_point(seconds)
         if values is not None:
             self._complete([mpq(value) for value in values])

@@ -23,6 +23,7 @@ from referee.provers.linear.system import Floats, System, floats
 # A bound this large stands for infinity: the noise in a reduced cost would spoil the sum.
 _HUGE: Final = 1e7
 _POLISH_ITERATIONS: Final = 2000
+_MOST_TILTS: Final = 50
 _MARGIN: Final = 2e-9
 
 
@@ -115,10 +116,18 @@ class Shortcut:
         highs.tighten_tolerances(solver)
         solver.setOptionValue("simplex_iteration_limit", _POLISH_ITERATIONS)
         way = (hint - system.low[:size] > _HUGE) * 1.0 - (system.high[:size] - hint > _HUGE)
-        for tilt in (_MARGIN * way * (1 + np.abs(costs)), 0.0):
+        tilt = _MARGIN * way * (1 + np.abs(costs))
+        for tries_left in reversed(range(_MOST_TILTS)):
             solver.changeColsCost(size, np.arange(size, dtype=np.int32), costs + tilt)
-            status = highs.run(solver, self._deadline)
+            if highs.run(solver, self._deadline) == highs.STATUS.kUnbounded and tries_left:
+                # The columns of a ray that costs nothing can have no margin.
+                _, exists, ray = solver.getPrimalRay()
+                tilt = tilt * (np.abs(ray) < 1e-9) * (exists and tries_left > 1)
+                continue
             solution = solver.getSolution()
             point, duals = np.array(solution.col_value), scale * np.array(solution.row_dual)
-            if status != highs.STATUS.kUnbounded and np.isfinite([*point, *duals]).all():
+            if np.isfinite(point).all() and np.isfinite(duals).all():
                 yield point, duals
+            if not tilt.any():
+                return
+            tilt = 0 * tilt

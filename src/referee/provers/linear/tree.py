@@ -70,6 +70,8 @@ class Tree:
     def __init__(self, model: Model, estimate: float) -> None:
         self._model = model
         self.root = self.current = Node(None, estimate)
+        self.top = self.root
+        """Closing stops here: the rest of the tree is another process's."""
 
     def enter(self, node: Node) -> bool:
         """Make a new node the current one, unless an ancestor has been closed meanwhile."""
@@ -126,7 +128,7 @@ class Tree:
             if node.depth >= SHALLOW:
                 node.children = ()
             parent = node.parent
-            if parent is None:
+            if parent is None or node is self.top:
                 return
             if proof.depths >> node.depth:
                 joined = self._joined(parent, [child.proof for child in parent.children])

@@ -7,11 +7,10 @@ from gmpy2 import mpq
 
 from referee.limits import Deadline
 from referee.linear.problem import Terms
-from referee.linear.vipr.conditions import Case
 from referee.linear.vipr.rules import EQUAL, GREATER, LESS, Constraint
 from referee.linear.vipr.sections import EXTENDED
 from referee.provers.linear.model import Model
-from referee.provers.linear.proof import Step, terms_text
+from referee.provers.linear.proof import Step, in_order, terms_text
 
 _LETTERS: Final = {GREATER: "G", EQUAL: "E", LESS: "L"}
 
@@ -59,7 +58,7 @@ def _extensions(model: Model) -> Iterator[str]:
         yield f"{weight!s} {terms_text(terms)}"
 
 
-def _case_text(case: Case) -> str:
+def _case_text(case: list[Constraint]) -> str:
     return " ".join([str(len(case)), *map(_constraint_text, case)])
 
 
@@ -77,22 +76,13 @@ def _constraint_text(step: Step | Constraint, objective: Terms | None = None) ->
     return f"{_LETTERS[step.sense]} {step.rhs!s} {terms}"
 
 
-def _derivations(model: Model, pending: list[Step], deadline: Deadline) -> Iterator[str]:
+def _derivations(model: Model, conclusions: list[Step], deadline: Deadline) -> Iterator[str]:
     """Each step after its premises, marked with its last use so that a checker can drop it."""
-    indices = {step: str(k) for k, step in enumerate(model.given)}
+    order = in_order(conclusions, set(model.given), deadline)
+    indices = {step: str(k) for k, step in enumerate([*model.given, *order])}
     last_use: dict[Step, str] = {}
-    order = []
-    while pending:
-        step = pending[-1]
-        if step in indices:
-            pending.pop()
-        elif missing := [premise for premise in step.premises if premise not in indices]:
-            pending += missing
-        else:
-            deadline.check()
-            indices[step] = str(len(indices))
-            last_use.update(dict.fromkeys(step.premises, indices[step]))
-            order.append(step)
+    for step in order:
+        last_use.update(dict.fromkeys(step.premises, indices[step]))
     yield f"DER {len(order)}"
     for step in order:
         stated = _constraint_text(step, model.objective)

@@ -1,4 +1,4 @@
-"""Chooses the search for a problem by its objective: linear, convex, or neither."""
+"""The search for a quadratic objective: a proof if it is convex, and else just good points."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from gmpy2 import mpq
 
 from referee.limits import Deadline, TimeLimit
 from referee.linear.problem import ONE, ZERO, Problem, Terms
-from referee.linear.vipr.convexity import box_of
+from referee.linear.vipr.convexity import Tangents, box_of
 from referee.linear.vipr.statement import statement_of
 from referee.linear.vipr.sums import form_at, value_at
 from referee.provers.linear.completion import complete
@@ -25,10 +25,8 @@ _RANDOM_STARTS: Final = 8
 _STEPS: Final = 12
 
 
-def search(problem: Problem, deadline: Deadline, request: Request) -> Result:
+def search_quadratic(problem: Problem, deadline: Deadline, request: Request) -> Result:
     """It may change `problem`."""
-    if not any(problem.products.values()):
-        return Search(problem, deadline, request).run()
     sign = -1 if problem.maximize else 1
     statement = statement_of(problem)
     lower, upper = box_of(statement)
@@ -46,7 +44,9 @@ def search(problem: Problem, deadline: Deadline, request: Request) -> Result:
     for j, amount in raised.items():
         if request.may_raise and not (j in lower and j in upper and upper[j] - lower[j] < _MODEST):
             problem.products[j, j] += sign * amount
-    return Search(problem, deadline, request, squares).run()
+    model = Model(problem)
+    model.squares, model.tangents = squares, Tangents(model.statement, squares, deadline)
+    return Search(problem, deadline, request, model).run()
 
 
 def _local_search(problem: Problem, deadline: Deadline, request: Request) -> Result:
