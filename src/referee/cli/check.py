@@ -11,7 +11,7 @@ from referee.cli import arguments
 from referee.cli.output import print_verdict, progress_line, write_text
 from referee.judge.check import judge_files
 from referee.judge.options import Options
-from referee.limits import Deadline, collect_rarely
+from referee.limits import Deadline
 from referee.source import Source
 from referee.verdict import Outcome, Verdict
 
@@ -33,7 +33,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     inputs = [args.problem, args.answer, args.hints]
     arguments.clear_outputs(inputs, [args.certificate, args.html, *_of_queries(args.certificate)])
-    collect_rarely()
+    # One verdict makes millions of objects and little garbage.
+    gc.set_threshold(50_000_000, 1000)
+    # What holds itself is never freed once it is frozen below, which saves time.
+    kept: dict[str, object] = {}
+    kept["itself"] = kept
     limits = arguments.limits_of(args)
     with progress_line() as progress:
         options = Options(
@@ -47,6 +51,7 @@ def run(args: argparse.Namespace) -> int:
             progress=progress,
             column=args.column,
             jobs=args.jobs,
+            kept=kept,
         )
         if args.html is None:
             verdict = judge_files(args.problem, args.answer, options)

@@ -289,9 +289,9 @@ class ModelReader:
             table = reader.helper(name) or reader.operator(name)
             body = coerce(table.make(list(function.variables)), function.result, role)
         elif definition.form == _PYTHON:
-            from referee.smt.dialects import z3_python
+            from referee.smt.dialects.z3_python import python_body
 
-            body = z3_python.body(reader, function)
+            body = python_body(reader, function)
         elif definition.form == _VALUE:
             body = reader.value(function.result, role)
         else:

@@ -78,7 +78,7 @@ def header(name: str, symbol: Function | None) -> Function | None:
     return None if sort is None else with_parameters(name, [sort, sort], sort)
 
 
-def body(reader: ValueReader, function: Function) -> Term:
+def python_body(reader: ValueReader, function: Function) -> Term:
     words = _Words(reader, reader.tokens.take()[1:-1].replace('""', '"').strip())
     term = words.table(function) if function.domain else words.value(function.result)
     words.expect("")

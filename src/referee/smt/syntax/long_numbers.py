@@ -16,7 +16,7 @@ class _Reduced(NamedTuple):
     denominator: int
 
 
-def operate(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
+def operate_long(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
     """The result of `operation` on two rationals, as an `int`, a `Fraction` or a truth value."""
     result = operation(_to_gmp(left), _to_gmp(right))
     return result if isinstance(result, bool) else _from_gmp(result)

@@ -57,9 +57,9 @@ def operate(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
     """`operation(left, right)`, in nearly linear time however long the numbers are."""
     if not _needs_gmp(left, right):
         return operation(left, right)
-    from referee.smt.syntax import long_numbers
+    from referee.smt.syntax.long_numbers import operate_long
 
-    return long_numbers.operate(operation, left, right)
+    return operate_long(operation, left, right)
 
 
 def _needs_gmp(left: Any, right: Any) -> bool:
