@@ -1,12 +1,14 @@
 """What earlier releases stored still opens. The samples are never regenerated."""
 
 import json
+import shlex
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 import referee
+from referee.runs.folder import RunFolder
 from tests.runs.support import referee as command
 
 STORED = Path(__file__).parent / "1"
@@ -33,6 +35,14 @@ def test_run_folders(tmp_path):
     gates = ElementTree.parse(junit).findall(".//property[@name='gate']")
     assert [gate.get("value") for gate in gates] == ["undecided", "passed", "passed", "failed"]
     assert "Validates the answers of" in html.read_text("utf-8")
+
+
+@pytest.mark.parametrize(("revision", "objective"), [("1", False), ("2", True)])
+def test_a_findings_command_follows_its_folder(revision, objective):
+    run = RunFolder(STORED.with_name(revision) / "runs" / "fuzz")
+    (finding,), (row,) = run.findings(), run.rows()
+    assert Path(shlex.split(finding.command)[2]) == run.path / finding.folder / "problem.lp"
+    assert bool(row.objective) == bool(finding.expected) == objective
 
 
 def test_the_ledger(capsys):

@@ -1,3 +1,4 @@
+import json
 import resource
 import shutil
 import signal
@@ -64,6 +65,20 @@ def test_a_row_that_a_full_disk_tore_is_done_again(tmp_path):
     assert referee(*flags, "--resume") == 0
     assert (out / "results.csv").read_bytes().startswith(whole)
     assert len(rows_of(out)) == len(outcomes(out)) == 24
+
+
+def test_a_folder_of_revision_1_is_resumed_with_its_own_columns(tmp_path):
+    out = tmp_path / "out"
+    assert run(obedient(tmp_path), out, plain_problems(tmp_path / "corpus", 2)) == 0
+    metadata = metadata_of(out) | {"status": "running"}
+    del metadata["revision"], metadata["columns"][-3:]
+    (out / "metadata.json").write_text(json.dumps(metadata))
+    lines = (out / "results.csv").read_bytes().splitlines()[:-1]
+    old = b"".join(line.rsplit(b",", 3)[0] + b"\r\n" for line in lines)
+    (out / "results.csv").write_bytes(old)
+    assert referee("run", "--resume", "--out", out) == 0
+    assert (out / "results.csv").read_bytes().startswith(old)
+    assert [list(row) for row in rows_of(out)] == [metadata["columns"]] * 2
 
 
 @pytest.fixture(scope="module")

@@ -4,6 +4,10 @@ import pytest
 
 from referee.runs.folder import RunFolder
 from referee.solvers.output import lacks_a_feature
+from referee.solvers.solver import Solver
+from referee.source import Source
+from referee.trials.trial import Trial
+from referee.verdict import Claim, Reason, Verdict
 from tests.runs.support import (
     SAT,
     obedient,
@@ -151,6 +155,18 @@ def test_a_solver_at_a_limit_of_its_own_gave_no_decision(tmp_path):
     options = ["--solver-arg=limits/totalnodes=0", "--solver-arg=presolving/maxrounds=0"]
     run("scip", tmp_path / "out", problem, *options)
     assert outcomes(tmp_path / "out") == {"time": "solver-unknown"}
+
+
+@pytest.mark.parametrize(
+    ("agreeing", "reason"),
+    [(["z3"], Reason.NO_EVIDENCE), (["z3", "cvc5"], Reason.REFERENCE_AGREES)],
+)
+def test_our_search_does_not_make_a_solver_its_own_reference(agreeing, reason, monkeypatch):
+    require_solver("z3")
+    claim = Claim("unsat", Reason.REFERENCE_AGREES, "no proof", facts={"agreeing": agreeing})
+    monkeypatch.setattr("referee.trials.validators.judge_printed", lambda *_: Verdict([claim]))
+    problem = Source("a.smt2", "(assert false)(check-sat)")
+    assert Trial(Solver.locate("z3")).run(problem).reason is reason
 
 
 def test_a_solver_is_not_its_own_reference(tmp_path, capsys):

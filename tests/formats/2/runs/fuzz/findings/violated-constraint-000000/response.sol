@@ -1,0 +1,3 @@
+status: optimal
+=obj= 0
+x0 1

@@ -1,0 +1,4 @@
+status: optimal
+=obj= 11
+x0 3
+x1 1
