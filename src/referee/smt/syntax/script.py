@@ -99,9 +99,9 @@ class Script:
         elif name in declarations.COMMANDS:
             declarations.run(reader, name)
         elif name in OBJECTIVES:
-            from referee.smt.syntax import objectives
+            from referee.smt.syntax.objectives import Objectives
 
-            self._objectives = self._objectives or objectives.Objectives()
+            self._objectives = self._objectives or Objectives()
             self._objectives.read(reader, name)
         elif name in QUERIES:
             return self._query(name)
