@@ -53,14 +53,15 @@ def _unfinished(problem: Problem, proof: Proof) -> Unfinished:
 
 
 def _infeasible(problem: Problem, proof: Proof, options: Options) -> Solution:
-    part = conflict_part(problem, conflict_of(problem, proof.facts, options), set())
+    conflict = conflict_of(problem, proof.facts, options)
+    part = conflict_part(problem, conflict, set())
     names = dict.fromkeys((row["kind"] == "bound", str(row["name"])) for row in part.table)
     rows = [name for is_bound, name in names if not is_bound]
     columns = [name for is_bound, name in names if is_bound]
     facts: dict[str, Any] = {"irreducible": part.is_complete}
     facts |= {"conflicting_bounds": columns} if columns else {}
     warnings = list(problem.warnings)
-    if fit := rounding_only(problem, options):
+    if fit := rounding_only(problem, conflict, options):
         warnings.append(rounding_text(problem, fit))
         facts |= widening_facts(problem, fit)
     headline = "INFEASIBLE  to the last digit only; " if fit else "INFEASIBLE  "

@@ -42,32 +42,36 @@ def read_model(model: Any) -> Draft:
     draft = Draft(attrgetter("index"), infinity=1e100)
     ranges = _range_slacks(model)
     slacks = {slack.index for slack in ranges.values()}
-    draft.ignored.update(slack.VarName for slack in ranges.values())
+    draft.ignored.update(_name(slack, "VarName") for slack in ranges.values())
     for v in model.getVars():
         if v.index not in slacks:
-            kind = v.VType
-            column = draft.add_column(v, v.VarName, v.LB, v.UB, kind in "IN", kind in "SN")
+            name, kind = _name(v, "VarName"), v.VType
+            column = draft.add_column(
+                v, _name(v, "VarName"), v.LB, v.UB, kind in "IN", kind in "SN"
+            )
             if kind == "B":
                 make_binary(column)
     for row in model.getConstrs():
-        body = _sum(model.getRow(row))
+        name, body = _name(row, "ConstrName"), _sum(model.getRow(row))
         if row.index in ranges:
             pairs = [(v, a) for v, a in body.pairs if v.index not in slacks]
             # The width is a difference of floats, so its last digits are noise.
-            name, width = row.ConstrName, ranges[row.index].UB
+            width = ranges[row.index].UB
             upper = draft.number(row.RHS, name)
             lower = None if width >= _HUGE else upper - draft.number(f"{width:.15g}", name)
             draft.add_row(name, Sum(pairs), lower, upper)
         else:
-            draft.add_comparison(row.ConstrName, body, row.Sense, row.RHS)
+            draft.add_comparison(name, body, row.Sense, row.RHS)
     for row in model.getQConstrs():
-        draft.add_comparison(row.QCName, _sum(model.getQCRow(row)), row.QCSense, row.QCRHS)
+        draft.add_comparison(
+            _name(row, "QCName"), _sum(model.getQCRow(row)), row.QCSense, row.QCRHS
+        )
     for sos in model.getSOSs():
         kind, members, weights = model.getSOS(sos)
         draft.add_sos("", kind, zip(members, weights, strict=True))
     _read_objective(model, draft)
     for k, constraint in enumerate(model.getGenConstrs()):
-        _read_general(model, constraint, constraint.GenConstrName or f"GC{k}", draft)
+        _read_general(model, constraint, _name(constraint, "GenConstrName") or f"GC{k}", draft)
     draft.problem.warnings.append(_AS_UPDATED)
     return draft
 
@@ -92,13 +96,22 @@ def _range_slacks(model: Any) -> dict[int, Any]:
     """Gurobi stores a range as an equality at its upper limit, with a slack named Rg..."""
     slacks = {}
     for v in model.getVars():
-        if v.VarName.startswith("Rg") and (v.VType, v.LB, v.Obj) == ("C", 0, 0):
+        name = _name(v, "VarName")
+        if name.startswith("Rg") and (v.VType, v.LB, v.Obj) == ("C", 0, 0):
             column = model.getCol(v)
             if column.size() == 1 and column.getCoeff(0) == 1:
                 row = column.getConstr(0)
-                if row.Sense == "=" and v.VarName == f"Rg{row.ConstrName}":
+                if row.Sense == "=" and name[2:] == _name(row, "ConstrName"):
                     slacks[row.index] = v
     return slacks
+
+
+def _name(item: Any, attribute: str) -> str:
+    """`addVars` stores an accent in Latin-1, which gurobipy then fails to read as UTF-8."""
+    try:
+        return str(getattr(item, attribute))
+    except UnicodeDecodeError as error:
+        return error.object.decode("latin-1")
 
 
 def _sum(expression: Any) -> Sum:

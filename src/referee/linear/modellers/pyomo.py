@@ -1,5 +1,7 @@
 """A Pyomo model, and the results of any of its three solver interfaces."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Final
 
 from referee.linear.answer import Answer, Status
@@ -7,6 +9,7 @@ from referee.linear.modellers.draft import Draft, Sum, refusal
 from referee.linear.modellers.values import digits_of, gap_between, held_answer
 from referee.verdict import UsageError
 
+_SLIP: Final = 1e-5
 # By termination condition. Any other claims nothing.
 _STATUSES: Final = {
     **dict.fromkeys(("optimal", "globallyOptimal"), Status.OPTIMAL),
@@ -21,7 +24,7 @@ _STATUSES: Final = {
 
 
 def read_model(model: Any) -> Draft:
-    """As Pyomo sends it to a solver: the active parts, with fixed variables as constants."""
+    """The active parts. A fixed variable is a column, so that a conflict can name it."""
     from pyomo.core import Objective, SOSConstraint, Var
 
     _require_readable(model)
@@ -30,6 +33,10 @@ def read_model(model: Any) -> Draft:
         raise refusal(f"several active objectives ({', '.join(o.name for o in objectives)})")
     goal = _sum(objectives[0].expr, objectives[0].name) if objectives else Sum()
     rows = [(row, _sum(row.body, row.name)) for row in _constraints(model)]
+    fixed = [v for v in model.component_data_objects(Var) if v.fixed and v.value is not None]
+    if fixed:
+        with _freed(fixed):
+            rows = [(row, _linear_sum(row) or body) for row, body in rows]
     sets = list(model.component_data_objects(SOSConstraint, active=True))
     used = {id(v): v for sos in sets for v in sos.get_variables()}
     for body in (goal, *(body for _, body in rows)):
@@ -87,10 +94,37 @@ def _sum(expression: Any, name: str) -> Sum:
     )
 
 
+@contextmanager
+def _freed(variables: list[Any]) -> Iterator[None]:
+    """Pyomo has no other way to keep fixed variables in a sum."""
+    try:
+        for variable in variables:
+            variable.fixed = False
+        yield
+    finally:
+        for variable in variables:
+            variable.fixed = True
+
+
+def _linear_sum(row: Any) -> Sum | None:
+    from pyomo.repn import generate_standard_repn
+
+    form = generate_standard_repn(row.body, compute_values=True, quadratic=False)
+    pairs = list(zip(form.linear_vars, form.linear_coefs, strict=True))
+    return Sum(pairs, form.constant) if form.is_linear() else None
+
+
 def _add_variable(variable: Any, draft: Draft) -> None:
     name = variable.name
     if variable.fixed:
-        draft.add_column(variable, name, variable.value, variable.value)
+        value, (lower, upper) = variable.value, variable.bounds
+        draft.add_column(variable, name, value, value)
+        is_inside = (lower is None or value >= lower - _SLIP) and (
+            upper is None or value <= upper + _SLIP
+        )
+        if not is_inside or (variable.is_integer() and abs(value - round(value)) > _SLIP):
+            note = f"{name} is fixed at {value}, outside its bounds or domain, which Pyomo ignores"
+            draft.problem.warnings.append(note)
     elif variable.is_continuous() or variable.is_integer():
         draft.add_column(variable, name, variable.lb, variable.ub, variable.is_integer())
     else:
@@ -138,6 +172,7 @@ def _duals(model: Any, draft: Draft) -> list[Any] | None:
     suffix = model.component("dual")
     if not isinstance(suffix, Suffix) or not suffix:
         return None
-    # A row without variables never reaches the solver.
+    # A row without free variables never reaches the solver.
     rows = zip(_constraints(model), draft.problem.rows, strict=True)
-    return [suffix.get(theirs, None if ours.terms else 0) for theirs, ours in rows]
+    free = {j for j, variable in enumerate(draft.variables) if not variable.fixed}
+    return [suffix.get(theirs, 0 if free.isdisjoint(ours.terms) else None) for theirs, ours in rows]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from gmpy2 import mpq
 
@@ -12,9 +12,10 @@ from referee.judge.linear.explain.members import (
     columns_of,
     limit_of,
     members_of,
+    with_bounds,
 )
 from referee.judge.linear.explain.needs import is_circuit, rotate
-from referee.judge.linear.explain.variants import attempt, relaxed, share, with_objective
+from referee.judge.linear.explain.variants import attempt, relaxed, share
 from referee.judge.linear.rounding import fitting_point
 from referee.judge.options import Options
 from referee.limits import TimeLimit
@@ -22,6 +23,9 @@ from referee.linear.problem import ZERO, Problem
 from referee.linear.vipr.checker import Certified
 from referee.linear.widening import Widening
 from referee.verdict import Undecided
+
+MANY_ROWS: Final = 150
+"""Past this, floating point says where to look, and only that part is solved exactly."""
 
 
 class Conflict(NamedTuple):
@@ -33,27 +37,39 @@ class Conflict(NamedTuple):
     members: list[Member]
     needed: set[Member]
     ends: dict[Member, mpq]
+    needs_integers: bool = False
+    """False if it is proved to stand in real numbers too."""
 
     @property
     def is_irreducible(self) -> bool:
         return self.needed.issuperset(self.members)
 
 
-def quick_conflict(problem: Problem, options: Options) -> Conflict | None:
-    """A conflict that shows without a search of the whole problem, if there is one."""
-    facts = attempt(with_objective(relaxed(problem), {}), share(options, 1 / 2))
-    if facts is not None and facts.infeasible:
-        return conflict_of(problem, facts, options)
-    if not problem.has_integers():
-        return None
-    from referee.provers.linear.explain.suspects import suspect_rows
+def linear_conflict(problem: Problem, options: Options) -> Conflict | None:
+    """A conflict that shows even in real numbers, and without the conditions, if there is one."""
+    loose = relaxed(problem)
+    members = members_of(loose)
+    if len(problem.rows) > MANY_ROWS:
+        from referee.provers.linear.explain.suspects import linear_suspects
 
-    rows = suspect_rows(problem.copy(), share(options, 1 / 2).deadline)
+        owners = linear_suspects(loose.copy(), share(options, 1 / 2).deadline)
+        members = members if owners is None else list(with_bounds(loose, owners))
+    excerpt = Excerpt(loose, members)
+    facts = attempt(excerpt.problem, share(options, 1 / 2)) if members else None
+    if facts is None or not facts.infeasible:
+        return None
+    facts.premises = [excerpt.owners[k] for k in facts.premises]
+    facts.multipliers = [(excerpt.owners[k], weight) for k, weight in facts.multipliers]
+    return conflict_of(problem, facts, options)
+
+
+def local_conflict(problem: Problem, options: Options) -> Conflict | None:
+    """A conflict of integers or conditions that shows without an exact search of the whole."""
+    from referee.provers.linear.explain.suspects import suspects
+
+    owners = suspects(problem.copy(), share(options, 2 / 3).deadline)
     search = _Deletion(problem, options)
-    size = len(problem.columns)
-    if rows and search.accepts(_with_bounds(problem, (size + i for i in rows)), 1 / 3):
-        return search.run()
-    return None
+    return search.run() if owners and search.accepts(with_bounds(problem, owners), 1 / 2) else None
 
 
 def conflict_of(problem: Problem, facts: Certified, options: Options) -> Conflict:
@@ -71,13 +87,17 @@ def conflict_of(problem: Problem, facts: Certified, options: Options) -> Conflic
             demand = sum(weight * limits[member] for member, weight in weights.items())
             ends = {member: limits[member] - demand / weight for member, weight in weights.items()}
             return Conflict(sorted(weights), set(weights), ends)
-    search.accepts(_with_bounds(problem, facts.premises), 1 / 3)
+    search.accepts(with_bounds(problem, _cited(problem, facts)), 1 / 3)
     return search.run()
 
 
-def rounding_only(problem: Problem, options: Options) -> Widening | None:
-    """A point which shows that a conflict lies only in the last digits, if one is found."""
+def rounding_only(problem: Problem, conflict: Conflict, options: Options) -> Widening | None:
+    """A point which shows that every conflict lies only in the last digits, if one is found."""
     try:
+        if conflict.is_irreducible and len(problem.rows) > MANY_ROWS:
+            excerpt = Excerpt(problem, conflict.members).problem
+            if fitting_point(excerpt, share(options, 1 / 8)) is None:
+                return None
         return fitting_point(problem, share(options, 1 / 2))
     except Undecided:
         return None
@@ -89,10 +109,11 @@ def _is_continuous(problem: Problem, members: Iterable[Member]) -> bool:
     return not is_switched and Excerpt(problem, members).problem.is_plain_lp()
 
 
-def _with_bounds(problem: Problem, owners: Iterable[int]) -> set[Member]:
-    """With every bound at hand, fewer rows are needed, and rows are what a reader must study."""
-    members = members_of(problem, set(owners))
-    return {*members, *members_of(problem, columns_of(problem, members))}
+def _cited(problem: Problem, facts: Certified) -> list[int]:
+    """The owners that a proof seems to use. It gives the sets only in words."""
+    sets = enumerate(problem.sos, len(problem.columns) + len(problem.rows))
+    used = tuple(facts.conditions)
+    return [*facts.premises, *(k for k, sos in sets if any(c.endswith(sos.name) for c in used))]
 
 
 class _Deletion:
@@ -109,7 +130,17 @@ class _Deletion:
         with suppress(TimeLimit):
             self._drop(sorted(m for m in self._members if m.owner >= size))
             self._drop(sorted(m for m in self._members if m.owner < size))
-        return Conflict(sorted(self._members), self._needed, {})
+        return Conflict(sorted(self._members), self._needed, {}, self._needs_integers())
+
+    def _needs_integers(self) -> bool:
+        excerpt = Excerpt(self._problem, self._members).problem
+        if not excerpt.has_integers():
+            return False
+        switches = {row.indicator[0] for row in excerpt.rows if row.indicator}
+        for j, column in enumerate(excerpt.columns):
+            column.integer = j in switches
+        facts = attempt(excerpt, share(self._options, 1 / 5))
+        return facts is None or not facts.infeasible
 
     def _drop(self, candidates: list[Member]) -> None:
         """The number tried at once doubles after a success, and halves after a failure."""
@@ -149,7 +180,8 @@ class _Deletion:
         if not facts.infeasible:
             return False
         self._members = members
-        cited = members & _with_bounds(problem, (excerpt.owners[k] for k in facts.premises))
+        owners = (excerpt.owners[k] for k in _cited(excerpt.problem, facts))
+        cited = members & with_bounds(problem, owners)
         if len(cited) < len(members):
             self.accepts(cited, fraction)
         return True

@@ -74,6 +74,10 @@ def members_of(problem: Problem, owners: Iterable[int] | None = None) -> list[Me
     return members
 
 
+def limits_of(problem: Problem) -> list[Member]:
+    return [side for member in members_of(problem) for side in sides_of(problem, member)]
+
+
 def columns_of(problem: Problem, members: Iterable[Member]) -> list[int]:
     used: set[int] = set()
     for owner, _ in members:
@@ -82,6 +86,12 @@ def columns_of(problem: Problem, members: Iterable[Member]) -> list[int]:
             used.update(j for pair in row.products or () for j in pair)
             used.update(row.indicator[:1] if row.indicator else ())
     return sorted(used)
+
+
+def with_bounds(problem: Problem, owners: Iterable[int]) -> set[Member]:
+    """With every bound at hand, fewer rows are needed, and rows are what a reader must study."""
+    members = members_of(problem, set(owners))
+    return {*members, *members_of(problem, columns_of(problem, members))}
 
 
 class Excerpt:

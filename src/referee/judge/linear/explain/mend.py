@@ -1,26 +1,33 @@
 """The smallest change of limits, by the sum of their moves, that makes a problem feasible."""
 
-import re
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Final, NamedTuple
 
 from gmpy2 import mpq
 
-from referee.judge.linear.explain.conflict import Conflict
+from referee.judge.linear.explain.conflict import MANY_ROWS, Conflict
 from referee.judge.linear.explain.members import (
     Excerpt,
     Member,
     Side,
     limit_of,
-    members_of,
+    limits_of,
     owner_of,
-    sides_of,
+    with_bounds,
 )
-from referee.judge.linear.explain.variants import attempt, fresh_names, share, with_objective
+from referee.judge.linear.explain.variants import (
+    attempt,
+    fresh_names,
+    point_near,
+    share,
+    with_objective,
+)
 from referee.judge.options import Options
 from referee.linear.problem import ONE, ZERO, Column, Problem, Row, Sos
-from referee.verdict import UsageError
 
+_SPARE: Final = 1e-6
+_HUGE: Final = mpq(10**30)
 Moves = dict[Member, mpq]
 """The new limit of each member that moves."""
 
@@ -31,72 +38,103 @@ class Mend(NamedTuple):
     moves: Moves | None
     least: mpq | None = None
     is_impossible: bool = False
-
-
-def movable(problem: Problem, patterns: Sequence[str]) -> set[Member]:
-    """The limits of the rows and columns that are named, where `*` stands for any text.
-
-    With no names, all may move but the bounds that only say what kind a column is: a bound of
-    zero, and those of a binary.
-    """
-    members = _limits(problem)
-    switches = {row.indicator[0] for row in problem.rows if row.indicator is not None}
-    size = len(problem.columns)
-    added = {
-        *range(problem.own_columns(), size),
-        *range(size + problem.own_rows(), size + len(problem.rows)),
-    }
-    members = [m for m in members if m.owner not in switches and m.owner not in added]
-    if not patterns:
-        return {m for m in members if not _is_kind(problem, m)}
-    chosen: set[Member] = set()
-    for pattern in patterns:
-        fits = re.compile(
-            ".*?".join(map(re.escape, re.split(r"\*+", pattern))), re.DOTALL
-        ).fullmatch
-        named = {m for m in members if fits(owner_of(problem, m.owner).name)}
-        if not named:
-            raise UsageError(
-                f"{pattern!r} cannot move: no row or column with a limit has that name"
-            )
-        chosen |= named
-    return chosen
-
-
-def _limits(problem: Problem) -> list[Member]:
-    return [side for member in members_of(problem) for side in sides_of(problem, member)]
-
-
-def _is_kind(problem: Problem, member: Member) -> bool:
-    item = owner_of(problem, member.owner)
-    if not isinstance(item, Column):
-        return False
-    return limit_of(problem, member) == 0 or (item.integer and (item.lower, item.upper) == (0, 1))
+    is_local: bool = False
+    """The moves are only proved to end the conflict, and the problem may have others."""
 
 
 def smallest_mend(
     problem: Problem, conflict: Conflict, free: set[Member], options: Options
 ) -> Mend:
     """The conflict is tried alone first: it is small, and no mend of the whole can cost less."""
-    excerpt = Excerpt(problem, conflict.members)
-    inner = {
-        Member(k, side): Member(owner, side)
-        for k, owner in enumerate(excerpt.owners)
-        for side in Side
-    }
-    inner_free = {m for m in _limits(excerpt.problem) if inner[m] in free}
-    local = _cheapest(excerpt.problem, inner_free, share(options, 1 / 4))
+    local = _within(problem, conflict.members, free, share(options, 1 / 4))
     if local.is_impossible:
         return local
+    best = Mend(None, local.least)
+    for mend in _tries(problem, conflict, local, free, options):
+        if mend.is_impossible:
+            return mend
+        least = max((x for x in (best.least, mend.least) if x is not None), default=None)
+        found = (moves for moves in (best.moves, mend.moves) if moves is not None)
+        best = Mend(min(found, key=partial(total_move, problem), default=None), least)
+        if is_least(problem, best):
+            break
+    return best if best.moves is not None else local._replace(least=best.least, is_local=True)
+
+
+def is_least(problem: Problem, mend: Mend) -> bool:
+    if mend.moves is None or mend.least is None or mend.is_local:
+        return False
+    return total_move(problem, mend.moves) == mend.least
+
+
+def _tries(
+    problem: Problem, conflict: Conflict, local: Mend, free: set[Member], options: Options
+) -> Iterator[Mend]:
+    """Mends of the whole problem, the quickest first."""
+    if len(problem.rows) > MANY_ROWS:
+        owners = {member.owner for member in conflict.members}
+        near = {member for member in free if member.owner in owners}
+        yield _guided(problem, conflict, near, free, local.least, share(options, 1 / 2))
+        yield _guided(problem, conflict, free, free, local.least, share(options, 3 / 4))
     if local.moves is not None:
-        moves = {inner[member]: limit for member, limit in local.moves.items()}
-        if total_move(problem, moves) == local.least:
-            facts = attempt(with_objective(moved(problem, moves), {}), share(options, 1 / 2))
-            if facts is not None and facts.point is not None:
-                return Mend(moves, local.least)
-    whole = _cheapest(problem, free, options)
-    bounds = [least for least in (local.least, whole.least) if least is not None]
-    return whole._replace(least=max(bounds, default=None))
+        facts = attempt(with_objective(moved(problem, local.moves), {}), share(options, 1 / 2))
+        if facts is not None and facts.point is not None:
+            yield local
+    if not options.deadline.expired():
+        yield _cheapest(problem, free, options)
+
+
+def _guided(
+    problem: Problem,
+    conflict: Conflict,
+    tried: set[Member],
+    free: set[Member],
+    enough: mpq | None,
+    options: Options,
+) -> Mend:
+    """Floating point says which of `tried` to move, and which rows decide by how much."""
+    from referee.provers.linear.explain.elastic import guess_mend
+
+    if options.deadline.expired():
+        return Mend(None)
+    deadline = share(options, 3 / 5).deadline
+    guess = guess_mend(problem.copy(), sorted(tried), float(min(enough or ZERO, _HUGE)), deadline)
+    if guess is None:
+        return Mend(None)
+    misses = {Member(owner, Side(sign)): miss for (owner, sign), miss in guess.misses.items()}
+    owners = guess.priced | {member.owner for member in (*conflict.members, *misses)}
+    region = with_bounds(problem, owners)
+    # Where the region does not settle the amounts, the guessed ones are rounded.
+    nearest, outward = (
+        {
+            member: (limit_of(problem, member) or ZERO) - member.side * mpq(f"{spare * miss:.8g}")
+            for member, miss in misses.items()
+        }
+        for spare in (1, 1 + _SPARE)
+    )
+    exact = _within(problem, region, set(misses), share(options, 1 / 3)).moves
+    choices = (moves for moves in (exact, nearest, outward) if moves is not None)
+    moves = next((m for m in choices if _mends(problem, m, guess.point, options)), None)
+    if moves is not None and total_move(problem, moves) == enough:
+        return Mend(moves)
+    return Mend(moves, _within(problem, region, free, options).least)
+
+
+def _mends(problem: Problem, moves: Moves, near: list[mpq], options: Options) -> bool:
+    mended = with_objective(moved(problem, moves), {})
+    return point_near(mended, near, options) is not None
+
+
+def _within(
+    problem: Problem, members: Iterable[Member], free: set[Member], options: Options
+) -> Mend:
+    """The smallest mend of only these members."""
+    excerpt = Excerpt(problem, members)
+    outer = {m: Member(excerpt.owners[m.owner], m.side) for m in limits_of(excerpt.problem)}
+    mend = _cheapest(excerpt.problem, [m for m in outer if outer[m] in free], options)
+    if mend.moves is None:
+        return mend
+    return mend._replace(moves={outer[member]: limit for member, limit in mend.moves.items()})
 
 
 def total_move(problem: Problem, moves: Moves) -> mpq:

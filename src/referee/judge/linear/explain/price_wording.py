@@ -74,12 +74,16 @@ def _ties(found: Sensitivity) -> list[Part]:
     if found.doubtful:
         names = listing([items[row].name for row in found.doubtful])
         sentences.append(f"these prices are not proved unique, and may hold one way only: {names}")
-    return [Part("ties", f"warning: {'; '.join(sentences)}", table)] if sentences else []
+    is_endless = any(isinstance(end, float) for span in found.rival_prices.values() for end in span)
+    notes = ["an infinite price means that no plan is left once the limit moves one way"]
+    part = Part("ties", f"warning: {'; '.join(sentences)}", table, notes=notes * is_endless)
+    return [part] if sentences else []
 
 
 def plan_parts(problem: Problem, point: list[mpq]) -> list[Part]:
     """For an optimum that has no prices."""
-    values = ((row, activity(row, point)) for row in problem.rows if row.indicator is None)
+    plain = (row for row in problem.rows[: problem.own_rows()] if row.indicator is None)
+    values = ((row, activity(row, point)) for row in plain if row.lower != row.upper)
     rows: Table = [
         {"row": row.name, "limit": v} for row, v in values if v in (row.lower, row.upper)
     ]
@@ -89,7 +93,8 @@ def plan_parts(problem: Problem, point: list[mpq]) -> list[Part]:
         Part("plan", f"the plan has {counted(len(plan), 'column')} away from 0", plan),
         Part(
             "binding",
-            f"it reaches the limit of {counted(len(rows), 'row')}; only an LP has prices",
+            f"equations aside, it reaches the limit of {counted(len(rows), 'row')};"
+            " only an LP has prices",
             rows,
         ),
     ]

@@ -7,10 +7,12 @@ from gmpy2 import mpq
 
 from referee.judge.linear.evidence import prove
 from referee.judge.options import Options
-from referee.limits import Deadline, TimeLimit
+from referee.limits import NEVER, Deadline, TimeLimit
+from referee.linear.point import is_feasible
 from referee.linear.problem import ZERO, Problem, Row, Terms
 from referee.linear.vipr.checker import Certified
-from referee.verdict import Reason, Undecided
+from referee.provers.linear.completion import complete
+from referee.verdict import Undecided
 
 
 def share(options: Options, fraction: float) -> Options:
@@ -26,12 +28,17 @@ def attempt(
         return None
     try:
         return prove(problem, options._replace(progress=None), hint=hint).facts
+    except Undecided:
+        return None
+
+
+def point_near(problem: Problem, values: list[mpq], options: Options) -> list[mpq] | None:
+    """An exactly feasible point near nearly feasible values, if one is found in the time."""
+    try:
+        point = complete(problem.copy(), values, options.deadline)
     except TimeLimit:
         return None
-    except Undecided as error:
-        if error.reason is Reason.UNSUPPORTED:
-            raise
-        return None
+    return point if point is not None and is_feasible(problem, point, NEVER) else None
 
 
 def is_optimum(facts: Certified) -> bool:

@@ -17,7 +17,7 @@ from referee.judge.linear.explain.members import (
     sides_of,
     terms_of,
 )
-from referee.judge.linear.explain.mend import Mend, total_move
+from referee.judge.linear.explain.mend import Mend, Moves, is_least, total_move
 from referee.judge.linear.explain.nearest import Nearest
 from referee.judge.linear.explain.runaway import Stop
 from referee.judge.linear.findings import widening_text
@@ -67,10 +67,7 @@ def conflict_part(problem: Problem, conflict: Conflict, movable: set[Member]) ->
         )
     kinds = [row["kind"] for row in table]
     counts = " and ".join(counted(kinds.count(kind), str(kind)) for kind in dict.fromkeys(kinds))
-    used = (j for member in members for j in terms_of(problem, member.owner))
-    whole = (
-        ", with the integer columns whole" if any(problem.columns[j].integer for j in used) else ""
-    )
+    whole = ", with the integer columns whole" if conflict.needs_integers else ""
     summary = (
         f"{counts} cannot hold together{whole}"
         if len(table) > 1
@@ -115,16 +112,39 @@ def rounding_text(problem: Problem, fit: Widening) -> str:
     return f"the rows conflict only in the rounding of the data: it is enough to move {moved}"
 
 
-def mend_part(problem: Problem, mend: Mend, conflict: Conflict, is_restricted: bool) -> Part:
+def mend_part(
+    problem: Problem, mend: Mend, conflict: Conflict, is_restricted: bool, other: Mend | None
+) -> Part:
+    """`other` is a larger mend that moves no row whose limit is 0."""
     if mend.is_impossible:
         which = "the limits that may move" if is_restricted else "the rows' limits"
         return Part("mend", f"no change of {which} mends it")
     if mend.moves is None:
         return Part("mend", f"no mend was found before {_STOPPED}", is_complete=False)
+    table, advice = _moves(problem, mend.moves)
+    if mend.is_local:
+        summary = f"no mend of the whole model was proved; to end this conflict, {advice}"
+    elif is_least(problem, mend):
+        summary = f"the mend that moves limits least in sum: {advice}"
+    else:
+        least = f"no mend moves less than {short_text(mend.least or ZERO)} in all"
+        summary = f"a mend, not proved smallest as {_STOPPED} ({least}): {advice}"
+    inside = {member.owner for member in conflict.members}
+    outside = [owner_of(problem, m.owner).name for m in mend.moves if m.owner not in inside]
+    notes = [f"to mend the whole model, it also moves {_first_few(outside)}, outside this conflict"]
+    notes = notes if outside else []
+    if other is not None and other.moves is not None:
+        notes.append(f"or, leaving the rows whose limit is 0: {_moves(problem, other.moves)[1]}")
+    facts: dict[str, Cell] = {"total": total_move(problem, mend.moves), "least": mend.least}
+    return Part("mend", summary, table, is_least(problem, mend), facts, notes)
+
+
+def _moves(problem: Problem, moves: Moves) -> tuple[Table, str]:
+    """Largest first."""
     table: Table = []
     phrases = []
-    olds = {member: limit_of(problem, member) or ZERO for member in mend.moves}
-    for member, new in sorted(mend.moves.items(), key=lambda move: -abs(move[1] - olds[move[0]])):
+    olds = {member: limit_of(problem, member) or ZERO for member in moves}
+    for member, new in sorted(moves.items(), key=lambda move: -abs(move[1] - olds[move[0]])):
         item, old = owner_of(problem, member.owner), olds[member]
         name = (
             f"the {member.side.name.lower()} bound of {item.name}"
@@ -136,17 +156,7 @@ def mend_part(problem: Problem, mend: Mend, conflict: Conflict, is_restricted: b
         table.append(
             {"kind": _kind(item), "name": item.name, "from": old, "to": new, "change": new - old}
         )
-    total = total_move(problem, mend.moves)
-    if total == mend.least:
-        summary = f"the mend that moves limits least in sum: {_first_few(phrases)}"
-    else:
-        least = f"no mend moves less than {short_text(mend.least or ZERO)} in all"
-        summary = f"a mend, not proved smallest as {_STOPPED} ({least}): {_first_few(phrases)}"
-    inside = {member.owner for member in conflict.members}
-    outside = [owner_of(problem, m.owner).name for m in mend.moves if m.owner not in inside]
-    notes = [f"to mend the whole model, it also moves {_first_few(outside)}, outside this conflict"]
-    facts: dict[str, Cell] = {"total": total, "least": mend.least}
-    return Part("mend", summary, table, total == mend.least, facts, notes if outside else ())
+    return table, _first_few(phrases)
 
 
 def runaway_part(problem: Problem, ray: list[mpq]) -> Part:
@@ -205,10 +215,11 @@ def nearest_part(problem: Problem, plan: list[mpq], nearest: Nearest | None) -> 
     return Part("nearest", summary, table, is_nearest, facts)
 
 
-def better_part(problem: Problem, plan: list[mpq], best: list[mpq]) -> Part:
+def better_part(problem: Problem, plan: list[mpq], best: list[mpq], is_optimum: bool) -> Part:
     table = _changes(problem, plan, best)
     gain = abs(objective_value(problem, best) - objective_value(problem, plan))
-    summary = f"the optimum gains {short_text(gain)} by changing {counted(len(table), 'column')}"
+    subject = "the optimum" if is_optimum else "a better plan"
+    summary = f"{subject} gains {short_text(gain)} by changing {counted(len(table), 'column')}"
     return Part("better", summary, table, facts={"gain": gain})
 
 
