@@ -20,17 +20,27 @@ def browser():
         if firefox:
             yield playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
         else:
-            yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            yield playwright.chromium.launch(
+                executable_path=shutil.which("chromium"), args=["--disable-gpu"]
+            )
 
 
-@pytest.fixture
-def page(browser):
-    """Fails the test on a script's error, or on anything that the page's policy blocks."""
+@pytest.fixture(scope="package")
+def tab(browser):
+    """One for all tests, since a new one costs more than a test does."""
     page, errors = browser.new_page(), []
     page.on("pageerror", lambda error: errors.append(str(error)))
     page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+    return page, errors
+
+
+@pytest.fixture
+def page(tab):
+    """Fails the test on a script's error, or on anything that the page's policy blocks."""
+    page, errors = tab
+    errors.clear()
+    page.set_viewport_size({"width": 1280, "height": 800})
     yield page
-    page.close()
     assert errors == []
 
 

@@ -254,6 +254,7 @@ def test_a_solve_that_times_out_shows_its_best_plan(page):
         result = solved(source, Options(search_seconds=seconds))
         if result.sides[-1].objective:
             break
+    page.goto("about:blank")
     page.set_content(fragment("solved.html", solved=result))
     side = page.get_by_role("region", name="Integer plan")
     expect(side.locator(".tag")).to_have_text("not proved best")

@@ -1,5 +1,7 @@
 """`referee serve`, in a browser."""
 
+import re
+
 import psutil
 import pytest
 from playwright.sync_api import expect
@@ -23,7 +25,8 @@ def part(page, server):
         page.get_by_role("tab", name=name, exact=True).click()
         return page.get_by_role("tabpanel", name=name, exact=True)
 
-    return open_part
+    yield open_part
+    page.evaluate("sessionStorage.clear()")
 
 
 def press(panel, name):
@@ -125,10 +128,9 @@ def test_names_stay_text(part):
     assert panel.locator("img").count() == 0
 
 
-def test_solve_by_keyboard(page, server):
-    page.goto(server.address)
-    for key in ("Tab", "ArrowRight"):
-        page.keyboard.press(key)
+def test_solve_by_keyboard(page, part):
+    part("Check")
+    page.keyboard.press("ArrowRight")
     panel = page.get_by_role("tabpanel", name="Solve")
     model = panel.get_by_label("Model", exact=True)
     model.fill(model.input_value().replace("<= 400", "<= 410"))
@@ -153,20 +155,31 @@ def test_the_cross_check_agrees(part):
         ("capped-box", "overstated", "The enumeration"),
     ],
 )
-def test_a_planted_fault_turns_it_red_and_escape_stops_it(page, part, plant, direction, convicted):
+def test_a_planted_fault_turns_it_red(page, part, plant, direction, convicted):
     panel = part("Cross-check")
     panel.get_by_text(plant, exact=True).click()
     squares = panel.locator(".squares .disputed")
     expect(squares.first).to_be_visible()
-    # The focus is on nothing in the form.
-    panel.get_by_role("heading", level=1).click()
+    # One disagreement is enough.
     page.keyboard.press("Escape")
-    expect(panel.locator(".board h2")).to_contain_text("disagree before it was stopped")
+    expect(panel.locator(".board h2")).to_have_text(
+        re.compile("disagree( before it was stopped)?$")
+    )
     expect(panel.locator(".board .banner")).to_contain_text(f"{squares.count()} {direction}")
     squares.first.click()
     expect(panel.locator(".dispute h2")).to_have_text(f"{convicted} is convicted")
     expect(panel.locator(".dispute table").first).to_contain_text("holds")
     assert_fits_in_light_and_dark(page)
+
+
+def test_escape_cancels_wherever_the_focus_is(page, part):
+    panel = part("Check")
+    page.evaluate("() => { window.fetch = () => new Promise(() => {}) }")
+    press(panel, "Check")
+    expect(panel.get_by_role("status")).to_have_text("Working…")
+    page.get_by_role("tab", name="Check", exact=True).focus()
+    page.keyboard.press("Escape")
+    expect(panel.get_by_role("status")).to_have_text("Cancelled.")
 
 
 def test_cancelling_ends_the_work(part, server):
@@ -177,7 +190,8 @@ def test_cancelling_ends_the_work(part, server):
     panel = part("Cross-check")
     press(panel, "Run the cross-check")
     wait_until(workers)
-    press(panel, "Cancel")
+    # A real click waits for the page to be still, and the work may be over by then.
+    panel.locator(".cancel").dispatch_event("click")
     expect(panel.locator(".board h2")).to_contain_text("before it was stopped")
     wait_until(lambda: not workers())
 

@@ -27,8 +27,13 @@ def runs(tmp_path_factory):
 def open_report(page, tmp_path, *folders):
     assert referee("report", *folders, "--out", tmp_path / "report.html") == 0
     requests = []
-    page.on("request", lambda request: requests.append(request.url))
+
+    def note(request):
+        requests.append(request.url)
+
+    page.on("request", note)
     page.goto((tmp_path / "report.html").as_uri())
+    page.remove_listener("request", note)
     assert set(requests) <= {page.url}
     return page.locator("#results")
 
