@@ -32,6 +32,9 @@ End
         ("# screws 9\n4 chairs\n3 tables", "not listed"),
         ("name\tvalue\tcost\nchairs\t4.000\t1.5\ntables\t3.000\t2", "'value'"),
         ('{"chairs": 4, "tables": 3.0}', "not listed"),
+        ("Produit;Quantité\nchairs;4\ntables;3", "from column 2, 'Quantité'"),
+        ("#TODO\n#screws,9\nchairs,4\ntables,3", "not listed"),
+        ("chairs = 4.000\ntables = 3.000", "'4.000' is read as a decimal point"),
     ],
 )
 def test_the_plan_is_found(text, note):
@@ -64,6 +67,17 @@ def test_the_plan_is_found(text, note):
 )
 def test_a_doubtful_table_is_refused(text, message):
     assert message in refusal(answer_of, PROBLEM, text)
+
+
+@pytest.mark.parametrize("cell", ["#N/A", "#NV", "#¡REF!", "#¿NOMBRE?", "#YOK", "#ССЫЛКА!", "#値!"])
+def test_a_spreadsheet_error_is_no_comment(cell):
+    text = f"name,value\n{cell},4\ntables,3"
+    assert f":2: the problem has no column '{cell}'" in refusal(answer_of, PROBLEM, text)
+
+
+@pytest.mark.parametrize(("total", "reason"), [("15.00", None), ("15.01", "wrong-objective")])
+def test_an_objective_may_be_rounded_to_the_cent(total, reason):
+    assert check(PROBLEM, f"chairs 0.3334\nObjective value: {total}").reason == reason
 
 
 @pytest.mark.parametrize(("column", "chairs"), [("Quantity", 4), ("value", 180), ("3", 180)])

@@ -147,6 +147,9 @@ def short_text(value: mpq, digits: int = 10) -> str:
     if value.denominator == 1 and abs(value) < _TEN ** max(digits + 5, 7):
         return str(value)
     exponent = magnitude(value) - digits + 1
+    if digits >= 10 and 0 < exponent <= 5:
+        # Zeros in place of the last digits would read as exact.
+        exponent = 0
     return _with_point(nearest_integer(value * scaled(1, -exponent)).numerator, exponent, 7)
 
 

@@ -52,7 +52,7 @@ def decimal_mark(
                 f"decimals or thousands: write {entry.value.replace(mark, '.')}0 "
                 f"or {entry.value.replace(mark, '')}"
             )
-        if entry.value.endswith("0") and not all("." in each.value for each in entries):
+        if entry.value.endswith("0"):
             sheet.warn(f"the point in {quoted(entry.value)} is read as a decimal point")
     return "."
 

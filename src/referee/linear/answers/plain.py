@@ -6,13 +6,13 @@ Every line is read, or is a comment, or is named in a note, or has the file refu
 from collections.abc import Iterator
 from typing import Final
 
-from referee.linear.answer import Answer, Status
+from referee.linear.answer import Answer, Printed, Status
 from referee.linear.answers import remarks
 from referee.linear.answers.decimals import DIGITS, Entry, decimal_mark, typed_number
 from referee.linear.answers.records import DELIMITERS, NUMBER_LIKE, Record, read_records
 from referee.linear.answers.sheet import Sheet
 from referee.linear.answers.table import Layout, find_layout, is_header, refuse_split_numbers
-from referee.linear.numbers import quoted
+from referee.linear.numbers import quoted, scaled
 
 # pandas heads the column of a Series without a name with 0.
 _SERIES: Final = ["", "0"]
@@ -58,7 +58,9 @@ class _Reader:
             sheet.put_printed(sheet.column(_unmarked(entry.name)), printed)
         for entry in objective:
             sheet.line = entry.line
-            sheet.objective = typed_number(sheet, entry.value, point, digits)
+            value, radius = typed_number(sheet, entry.value, point, digits)
+            is_in_cents = entry.value[-3:-2] == point and abs(value) >= 1 and entry.name != "=obj="
+            sheet.objective = Printed(value, max(radius, scaled(5, -3)) if is_in_cents else radius)
         return sheet.answer(notes_omissions=True)
 
     def _take_remark(self, record: Record) -> bool:
@@ -174,7 +176,7 @@ class _Reader:
     def _objective(self) -> tuple[list[Entry], int]:
         """The line that states the objective, if one does, and its least digits.
 
-        A line that only seems to, such as "Total cost", is often rounded to the cent.
+        A line that only seems to, such as "Total cost", is often rounded to fewer.
         """
         sheet = self.sheet
         ranks = [remarks.objective_rank(sheet.problem, label) for _, label, _ in self.summaries]

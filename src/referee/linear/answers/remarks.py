@@ -25,7 +25,6 @@ _CLAIM: Final = re.compile(r"optim[au]|feasib|unbound", re.IGNORECASE)
 _OPTIMAL_TITLE: Final = re.compile(
     r"optimal(?: \w+)? (?:plan|solution|values|schedule)(?: for .*)?"
 )
-_SPREADSHEET_ERROR: Final = re.compile(r"#(?:N/A|NV|[A-Z/0]+[!?])")
 _SUMMARY: Final = re.compile(
     r"""[\s,;|"]*+(=obj=|[^\W\d][\w ()]*?)(?<! )[\s":=,;|]++[$€£]?([-+\u2212]?\.?\d.*)""",
     re.IGNORECASE,
@@ -43,12 +42,20 @@ def is_comment(record: Record, is_name: IsName) -> bool:
     if not text.startswith("#"):
         is_rule = not text.strip("-=+|: \t")
         return is_rule or text.startswith(("```", "sep=", '"sep=', "dtype: ")) or _is_pandas(text)
-    if _SPREADSHEET_ERROR.match(record.cells[0]) or is_name(record.cells[0]):
+    if _is_spreadsheet_error(record, is_name) or is_name(record.cells[0]):
         return False
     if text.startswith("# ") and record.cells[0] == "#":
         return True
     is_row = any(map(is_name, record.cells[1:])) and record.has_number()
     return not (is_row or (record.cells[0] == "#" and is_header(record, is_name)))
+
+
+def _is_spreadsheet_error(record: Record, is_name: IsName) -> bool:
+    """Each language has its own, such as #BEZUG! or #YOK, and all are one word in capitals."""
+    word = record.cells[0][1:]
+    is_capital = word == word.upper() and " " not in word and any(map(str.isalpha, word))
+    is_marked = word.endswith(("!", "?")) or "/" in word or word == "NV"
+    return is_capital and (is_marked or (record.has_number() and not is_name(word)))
 
 
 def _is_pandas(text: str) -> bool:

@@ -13,13 +13,14 @@ _PLAN_WORDS: Final = frozenset(
     | {"optimal", "optimum", "final", "plan", "planned", "answer", "decision", "x", "new"}
     | {"quantity", "qty", "amount", "units", "count", "volume", "make", "produce", "production"}
     | {"buy", "order", "ship", "flow", "output", "wert", "menge", "valeur", "valor", "cantidad"}
+    | {"anzahl", "quantité", "quantità", "quantidade", "valore", "aantal", "waarde"}
 )
 _OTHER_WORDS: Final = frozenset(
     {"cost", "costs", "price", "profit", "objective", "coefficient", "dual", "reduced", "marginal"}
     | {"lower", "upper", "bound", "limit", "min", "max", "minimum", "maximum", "allowable", "slack"}
     | {"original", "initial", "start", "previous", "old", "per", "lb", "ub", "type", "index"}
 )
-_MONEY_WORDS: Final = frozenset({"value", "amount", "wert", "valeur", "valor"})
+_MONEY_WORDS: Final = frozenset({"value", "amount", "wert", "valeur", "valor", "valore", "waarde"})
 _WORD: Final = re.compile(r"[^\W_]+")
 _WHOLE: Final = re.compile(r"[-+]?[0-9]+")
 _REST_OF_NUMBER: Final = re.compile(r"[0-9]+(?:\.[0-9]*)?")
