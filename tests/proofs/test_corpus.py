@@ -27,7 +27,9 @@ def test_wrong_answers(row):
 @each([r for r in corpus_rows("lp/solutions.csv") if r["expected"] == "suboptimal"], "solution")
 def test_suboptimal_solutions(row):
     files = FOLDER / row["instance"], FOLDER / row["solution"]
-    # Some of them state a wide gap, which holds.
+    by_default = referee.check(*files, time_limit=60)
+    # A run that was told to stop early claims no more than its gap, and the headline says so.
+    assert by_default.reason == "better-point" or " a gap " in by_default.headline
     verdict = referee.check(*files, claim="optimal", gap="1e-5", time_limit=60)
     assert verdict.reason == "better-point"
 

@@ -127,8 +127,9 @@ def test_an_answer_claims_the_gap_that_it_states(stated, given, reason):
     verdict = check(lp("r: x + y >= 100", "General\n x"), highs(stated, 102), gap=given)
     assert verdict.reason == reason
     if reason is None:
-        assert (
-            verdict.headline == "VERIFIED  within 2% of the optimum; the answer states a gap of 2%"
+        assert verdict.headline == (
+            "VERIFIED  within 2% of the optimum; the answer states a gap of 2%; "
+            "a plan is better by 2 (2%)"
         )
 
 
@@ -156,6 +157,24 @@ def test_a_plan_alone_is_only_feasible(answer):
     problem = lp("r: x + y >= 1", "General\n x")
     assert check(problem, answer).headline == "VERIFIED  feasible; optimality was not claimed"
     assert check(problem, answer, claim="optimal").reason == "better-point"
+
+
+def test_a_proved_optimum_says_so():
+    assert check(AT_LEAST_ONE, "status: optimal\nx 1\ny 0").headline == "VERIFIED  optimal"
+
+
+def test_a_stop_at_an_unstated_gap_says_so():
+    problem = lp("r: x + y >= 1", "General\n x")
+    answer = "Optimal (within gap tolerance) - objective value 5\n 0 x 5 0\n 1 y 0 0\n"
+    verdict = check(problem, answer)
+    assert verdict.headline.endswith("the solver stopped at a gap that it does not state")
+    assert "--gap" in verdict.warnings[-1]
+    assert check(problem, answer, gap="0.1").reason == "better-point"
+
+
+def test_a_large_sum_keeps_its_units():
+    verdict = check(AT_LEAST_ONE, "x 894214337617.25\ny 0\n=obj= 894214337617.25")
+    assert verdict.claims[1].evidence["summary"] == "894214337617"
 
 
 def test_a_point_after_infeasible_claims_nothing():

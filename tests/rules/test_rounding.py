@@ -129,6 +129,19 @@ def test_no_widening_opens_a_continuous_switch(monkeypatch, big_m, quick, rest):
     assert check(problem, f"status: optimal\nx 4\ny 4/{big_m}\nz 0").reason == "tolerance-leak"
 
 
+@pytest.mark.parametrize("unit", [1, 1e9, 1e12])
+def test_a_budget_that_is_a_float_sum_of_whole_terms(unit):
+    for seed in range(4):
+        costs = (np.random.default_rng(seed).uniform(1, 9, 5) * unit).tolist()
+        terms = " + ".join(f"{cost!r} y{j}" for j, cost in enumerate(costs))
+        names = [f"y{j}" for j in range(5)]
+        rest, objective = "Binary\n " + " ".join(names), "- " + " - ".join(names)
+        plan = "\n".join(["status: optimal", *(f"{name} 1" for name in names)])
+        assert check(lp(f"r: {terms} <= {sum(costs)!r}", rest, objective), plan).reason is None
+        short = lp(f"r: {terms} <= {sum(costs) - 0.1!r}", rest, objective)
+        assert check(short, plan).reason == "violated-constraint"
+
+
 def test_a_limit_that_a_float_took_from_a_big_m():
     rng = np.random.default_rng(0)
     for hours in rng.uniform(1, 2, 50).tolist():

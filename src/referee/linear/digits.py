@@ -11,6 +11,8 @@ from referee.linear.numbers import scaled
 from referee.linear.packed import PackedMatrix
 from referee.linear.problem import ZERO, Problem, Row
 
+FULL: Final = 15
+"""A fraction with this many significant digits has all that a float holds."""
 LONG: Final = 10
 """A fraction with this many significant digits came from floating-point arithmetic."""
 MEDIUM: Final = 6

@@ -7,16 +7,18 @@ from gmpy2 import mpq
 
 from referee.limits import NEVER, Deadline
 from referee.linear.answer import Vector
-from referee.linear.digits import LONG, data_reach
+from referee.linear.digits import LONG, MEDIUM, data_reach
 from referee.linear.numbers import nearest_integer
 from referee.linear.problem import ONE, ZERO, Column, Problem, Row, Sos, Terms
 from referee.linear.sums import RowSums, reach, signed_sums
 from referee.linear.violation import Grade, Kind, Violation
-from referee.linear.whole import Sizes, made_whole, missed, strays, without_whole_radii
+from referee.linear.whole import Sizes, made_whole, missed, pinned, strays, without_whole_radii
 
 DEFAULT_TOLERANCE: Final = mpq(1, 100_000)
 MOST_EXCUSED: Final = mpq(1, 100)
 """The largest scaled miss that a trickle or missing digits can excuse."""
+NOISE: Final = mpq(1, 10**9)
+"""The share of a sum's terms that floating-point arithmetic may lose."""
 
 
 def activity(row: Row, point: list[mpq]) -> mpq:
@@ -59,7 +61,7 @@ def is_feasible(problem: Problem, point: list[mpq], deadline: Deadline = NEVER) 
 def exact_misses(
     problem: Problem, point: list[mpq], deadline: Deadline = NEVER
 ) -> Iterator[Violation]:
-    return _Check(problem, Vector.exact(point), ZERO, deadline).misses()
+    return _Check(problem, Vector.exact(point), ZERO, deadline, {}).misses()
 
 
 def violations(
@@ -76,11 +78,20 @@ def assess(
     """Every miss, the gravest first. Of those that are forgiven, only the worst is kept."""
     found = []
     forgiven: Violation | None = None
-    for violation in _Check(problem, point, tolerance, deadline).misses():
+    check = _Check(problem, point, tolerance, deadline, {})
+    for violation in check.misses():
         if violation.grade is not Grade.FORGIVEN:
             found.append(violation)
         elif forgiven is None or violation.scaled > forgiven.scaled:
             forgiven = violation
+    passes = all(violation.grade.passes for violation in found)
+    if tolerance and passes and (found or forgiven) and problem.has_integers():
+        # Only a miss that was let pass can hide a big M on a column that is not an integer itself.
+        pins = pinned(problem, check.whole, tolerance, deadline)
+        again = _Check(problem, point, tolerance, deadline, pins).misses() if pins else ()
+        grave = [miss for miss in again if not miss.grade.passes and miss.scaled > MOST_EXCUSED]
+        if grave:
+            return sorted(grave, key=_gravity)
     found.sort(key=_gravity)
     return found if forgiven is None else [*found, forgiven]
 
@@ -92,7 +103,11 @@ def _gravity(violation: Violation) -> tuple[int, bool, mpq, mpq]:
 
 
 class _Check:
-    def __init__(self, problem: Problem, point: Vector, tolerance: mpq, deadline: Deadline) -> None:
+    """`pins` are values of continuous columns that count as whole too."""
+
+    def __init__(
+        self, problem: Problem, point: Vector, tolerance: mpq, deadline: Deadline, pins: Terms
+    ) -> None:
         if len(point.values) != len(problem.columns):
             raise ValueError("the point needs one value for each column")
         self.problem = problem
@@ -101,8 +116,10 @@ class _Check:
         self.printed = RowSums(point.values, deadline)
         self.printed_radii = RowSums(point.radii, deadline)
         self.whole = made_whole(problem, point.values, tolerance)
+        for j, value in pins.items():
+            self.whole[j] = value
         self.radii = RowSums(without_whole_radii(problem, point).radii, deadline)
-        self.sizes = Sizes(problem, self.whole, deadline)
+        self.sizes = Sizes(problem, self.whole, deadline, pins)
 
     def misses(self) -> Iterator[Violation]:
         columns, rows, deadline = self.problem.columns, self.problem.rows, self.deadline
@@ -166,7 +183,8 @@ class _Check:
         scale = self.sizes.of(row)
         violation = Violation(Kind.ROW, index, row.name, row.line, value, limit, scale)
         if violation.scaled <= self.tolerance:
-            return self._graded(violation, scale, ZERO)
+            violation.grade = self._tolerated(row, violation)
+            return violation
         digits = self._reach(row, self.radii)
         if not self.tolerance:
             return self._graded(violation, scale, digits)
@@ -174,6 +192,24 @@ class _Check:
         if self._graded(violation, scale, digits).grade is Grade.BROKEN:
             self._trace(row, violation, self.tolerance * scale)
         return violation
+
+    def _tolerated(self, row: Row, violation: Violation) -> Grade:
+        """Grade a miss within the tolerance, which takes no account of the row's own units."""
+        miss = violation.absolute
+        is_large = miss > MOST_EXCUSED
+        if violation.scaled <= NOISE or not (
+            is_large or miss > MOST_EXCUSED * self.sizes.of(row, ZERO)
+        ):
+            return Grade.FORGIVEN
+        miss -= self._reach(row, self.radii) + data_reach(row, self.whole, MEDIUM)
+        columns = self.problem.columns
+        rates = [abs(value) for j, value in row.terms.items() if not columns[j].integer]
+        unit = min(ONE, max(rates or map(abs, row.terms.values()), default=ONE))
+        if row.products or miss <= MOST_EXCUSED * (ONE if is_large else self.sizes.of(row, unit)):
+            return Grade.FORGIVEN
+        # `a / M - b / M + y <= 1 - 8 / M` is a big-M row that was divided through.
+        is_divided = not is_large and 0 < len(rates) < len(row.terms)
+        return Grade.LEAK if is_divided else Grade.NOTABLE
 
     def _trace(self, row: Row, violation: Violation, allowed: mpq) -> None:
         """Grade a miss that the solver may not have had before its values were made whole."""
@@ -187,11 +223,18 @@ class _Check:
             violation.kind = Kind.ROUNDED_ROW
             if limit is None or abs(printed - limit) <= allowed + min(shift, hidden):
                 violation.grade = Grade.TRICKLE if is_small else Grade.LEAK
+                violation.leaking = None if is_small else self._leaking(row)
                 return
         if is_small and violation.absolute <= allowed + hidden:
             # A value that is printed as 1 may have been a near-integer that trickled.
             violation.explained = True
             violation.grade = Grade.UNCLEAR
+
+    def _leaking(self, row: Row) -> tuple[int, mpq]:
+        printed, whole = self.printed.values, self.whole
+        columns = [*row.terms, *(j for pair in row.products or () for j in pair)]
+        j = max(columns, key=lambda k: abs(row.terms.get(k, ONE) * (printed[k] - whole[k])))
+        return j, whole[j]
 
     def _reach(self, row: Row, radii: RowSums) -> mpq:
         if row.products and any(radii.values[i] or radii.values[j] for i, j in row.products):

@@ -22,16 +22,24 @@ class Grade(Enum):
 
     BROKEN = auto()
     LEAK = auto()
-    """The row holds only as long as a value that passes for an integer, or a bound, is not one."""
+    """A big M hides a large miss from the tolerance."""
     UNCLEAR = auto()
     """Digits that were not printed could account for it, but it is too large to excuse."""
     TRICKLE = auto()
     """A leak that is small enough to be only a warning."""
+    NOTABLE = auto()
+    """Within the tolerance only because the row's terms are very large, or very small."""
     FORGIVEN = auto()
 
     @property
     def passes(self) -> bool:
-        return self in (Grade.TRICKLE, Grade.FORGIVEN)
+        return self in (Grade.TRICKLE, Grade.NOTABLE, Grade.FORGIVEN)
+
+
+def digits_apart(one: mpq, other: mpq, least: int) -> int:
+    """Enough significant digits to show where two different numbers part."""
+    larger = max(abs(one), abs(other))
+    return min(40, max(least, magnitude(larger) - magnitude(one - other) + 2))
 
 
 class Violation:
@@ -51,6 +59,8 @@ class Violation:
         self.grade = Grade.BROKEN
         self.explained = False
         """Whether digits that were not printed could account for the miss."""
+        self.leaking: tuple[int, mpq] | None = None
+        """The column whose printed value hides a leak, and the value that it passes for."""
 
     def describe(self) -> str:
         return f"{self.statement()} ({self.size()})"
@@ -72,9 +82,7 @@ class Violation:
         }
 
     def statement(self) -> str:
-        # Enough digits to show where the two numbers part.
-        larger = max(abs(self.value), abs(self.limit))
-        digits = min(40, max(10, magnitude(larger) - magnitude(self.absolute) + 2))
+        digits = digits_apart(self.value, self.limit, 10)
         value, limit = short_text(self.value, digits), short_text(self.limit, digits)
         demand = f"needs at least {limit}" if self.value < self.limit else f"allows at most {limit}"
         match self.kind:

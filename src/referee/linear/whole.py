@@ -1,5 +1,6 @@
 """The plan that a printed point stands for, and the size of a row there."""
 
+from collections.abc import Iterable
 from typing import Final
 
 from gmpy2 import mpq
@@ -53,7 +54,11 @@ def _whole(column: Column, value: mpq, tolerance: mpq) -> mpq:
         return value
     if column.semicontinuous and abs(value) <= tolerance:
         return ZERO
-    return bound if abs(value - bound) <= tolerance * max(ONE, abs(bound), abs(value)) else value
+    return bound if _is_near(value, bound, tolerance) else value
+
+
+def _is_near(value: mpq, bound: mpq, tolerance: mpq) -> bool:
+    return bool(abs(value - bound) <= tolerance * max(ONE, abs(bound), abs(value)))
 
 
 def missed(value: mpq, lower: mpq | None, upper: mpq | None) -> mpq | None:
@@ -70,6 +75,42 @@ def without_whole_radii(problem: Problem, point: Vector) -> Vector:
         for column, radius in zip(problem.columns, point.radii, strict=True)
     ]
     return Vector(point.values, radii)
+
+
+def pinned(
+    problem: Problem, whole: list[mpq], tolerance: mpq, deadline: Deadline
+) -> dict[int, mpq]:
+    """The continuous columns that stand at a limit which the integers alone set, and that limit.
+
+    With `z + y = 1` or `u = 1000000 y`, such a column can carry the big M of `y` into other rows.
+    """
+    known = {j: whole[j] for j, column in enumerate(problem.columns) if column.integer}
+    rows = [row for row in problem.rows if row.indicator is None and not row.products]
+    rows_of: dict[int, list[int]] = {}
+    unknowns, ready = [], []
+    for i, row in enumerate(rows):
+        deadline.check()
+        free = [j for j, value in row.terms.items() if value and j not in known]
+        for j in free:
+            rows_of.setdefault(j, []).append(i)
+        unknowns.append(len(free))
+        if len(free) == 1 < len(row.terms):
+            ready.append(i)
+    pins: dict[int, mpq] = {}
+    while ready:
+        deadline.check()
+        row = rows[ready.pop()]
+        for j in [j for j, value in row.terms.items() if value and j not in known]:
+            rest = sum((value * known[k] for k, value in row.terms.items() if k in known), ZERO)
+            total, sides = rest + row.terms[j] * whole[j], (row.lower, row.upper)
+            limit = total if total in sides else missed(total, row.lower, row.upper)
+            if limit is not None and _is_near(whole[j], (limit - rest) / row.terms[j], tolerance):
+                known[j] = pins[j] = (limit - rest) / row.terms[j]
+                for i in rows_of[j]:
+                    unknowns[i] -= 1
+                    if unknowns[i] == 1:
+                        ready.append(i)
+    return pins
 
 
 def constant_part(problem: Problem, values: list[mpq]) -> list[mpq]:
@@ -89,15 +130,24 @@ class Sizes:
     Terms that carry no rounding error move to the limit first, so a big M earns nothing.
     """
 
-    def __init__(self, problem: Problem, values: list[mpq], deadline: Deadline = NEVER) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        values: list[mpq],
+        deadline: Deadline = NEVER,
+        pins: Iterable[int] = (),
+    ) -> None:
+        constants = constant_part(problem, values)
+        for j in pins:
+            constants[j] = values[j]
         self.sums = RowSums(values, deadline)
-        self._constant = RowSums(constant_part(problem, values), deadline)
+        self._constant = RowSums(constants, deadline)
 
-    def of(self, row: Row) -> mpq:
+    def of(self, row: Row, least: mpq = ONE) -> mpq:
         value, positive = self.sums.of(row)
         moved, moved_positive = self._constant.of(row)
         limit = row.upper if row.lower is None else row.lower
         if row.upper is not None and limit is not None and 2 * value > limit + row.upper:
             limit = row.upper
         left = ZERO if limit is None else abs(limit - moved)
-        return max(ONE, left, positive - moved_positive)
+        return max(least, left, positive - moved_positive)

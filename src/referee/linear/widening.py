@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 from gmpy2 import mpq
 
 from referee.limits import NEVER, Deadline
-from referee.linear.digits import is_rounded
+from referee.linear.digits import FULL, data_reach, is_rounded
 from referee.linear.point import exact_misses
 from referee.linear.problem import ZERO, Problem, Row
 from referee.linear.violation import Kind
@@ -17,6 +17,7 @@ from referee.linear.whole import Sizes
 
 MOST_WIDENING: Final = mpq(1, 10**9)
 """As a share of the row's size."""
+_SUMMING: Final = 4
 
 Amounts = dict[int, mpq]
 """How far both limits of each row are moved out, by the row's index."""
@@ -42,7 +43,9 @@ def needed(problem: Problem, point: list[mpq], deadline: Deadline = NEVER) -> Wi
     amounts: Amounts = {}
     share, worst = ZERO, 0
     for miss in exact_misses(problem, point, deadline):
-        if miss.kind is not Kind.ROW or miss.scaled > MOST_WIDENING:
+        if miss.kind is not Kind.ROW or _is_too_much(
+            miss.absolute, miss.scaled, problem.rows[miss.index], point
+        ):
             return None
         amounts[miss.index] = miss.absolute
         if miss.scaled > share:
@@ -61,9 +64,15 @@ def confirmed(problem: Problem, amounts: Amounts, point: list[mpq]) -> Widening 
         return None
     sizes = Sizes(problem, point)
     for i, amount in amounts.items():
-        if not 0 <= amount <= 2 * MOST_WIDENING * sizes.of(problem.rows[i]):
+        row = problem.rows[i]
+        if amount < 0 or _is_too_much(amount / 2, amount / 2 / sizes.of(row), row, point):
             return None
     return widening
+
+
+def _is_too_much(amount: mpq, share: mpq, row: Row, point: list[mpq]) -> bool:
+    """Whole terms add nothing to a row's size, but a sum of them loses a few last digits too."""
+    return bool(share > MOST_WIDENING and amount > _SUMMING * data_reach(row, point, FULL))
 
 
 def widened(problem: Problem, amounts: Amounts) -> Problem:

@@ -8,14 +8,12 @@ from referee.judge.options import Options
 from referee.linear.answer import Answer
 from referee.linear.digits import is_rounded
 from referee.linear.numbers import to_exact
-from referee.linear.point import DEFAULT_TOLERANCE, objective_sums
+from referee.linear.point import DEFAULT_TOLERANCE, NOISE, objective_sums
 from referee.linear.problem import ONE, ZERO, Problem
 from referee.linear.whole import constant_part
 
 LP_GAP: Final = mpq(1, 10**5)
 MILP_GAP: Final = mpq(1, 10**4)
-NOISE: Final = mpq(1, 10**9)
-"""The share of a sum's terms that floating-point arithmetic may lose."""
 _FLOOR: Final = mpq(1, 10**6)
 _WHOLE_WEIGHT: Final = mpq(1, 10**6)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import assert_never
+from typing import Final, assert_never
 
 from referee.judge.linear.allowances import tolerance_of
 from referee.judge.linear.point import rule_on_objective, rule_on_point
@@ -16,6 +16,9 @@ from referee.linear.problem import Problem
 from referee.linear.read import read_answer, read_problem
 from referee.source import Source
 from referee.verdict import Claim, Outcome, UsageError, Verdict
+
+_ONLY_FEASIBLE: Final = "feasible; optimality was not claimed"
+_UNSTATED_GAP: Final = ": the solver stopped at a gap that it does not state"
 
 
 def judge_answer(problem: Source, answer: Source, options: Options) -> Verdict:
@@ -91,7 +94,7 @@ def _verdict(problem: Problem, answer: Answer, options: Options, source: Source 
         answer=answer.status or "",
         not_checked=[*not_checked, *problem.later_objectives],
         warnings=[*problem.warnings, *answer.warnings, *trickle_notes(claims), *_scope(answer)],
-        scope="" if has_status else "feasible; optimality was not claimed",
+        scope="" if has_status else _ONLY_FEASIBLE + _UNSTATED_GAP * answer.at_gap,
         records=partial(records_of, problem, answer),
     )
 
@@ -166,7 +169,8 @@ def _scope(answer: Answer) -> list[str]:
             flag = "--claim" if answer.point is None else "--claim optimal"
             return [f"the answer prints no status, so it claims {claimed}; {flag} supplies one"]
         case Status.STOPPED | Status.UNKNOWN:
-            return [f"the solver says {quoted(answer.status_text)}, so it claims {claimed}"]
+            note = f"the solver says {quoted(answer.status_text)}, so it claims {claimed}"
+            return [note + "; --gap states the gap that it was given" * answer.at_gap]
         case Status.OPTIMAL | Status.INFEASIBLE | Status.UNBOUNDED | Status.INFEASIBLE_OR_UNBOUNDED:
             return []
         case unexpected:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, assert_never
 
 from gmpy2 import mpq
 
-from referee.judge.linear.allowances import Gap, tolerance_of
+from referee.judge.linear.allowances import Gap, objective_size, tolerance_of
 from referee.judge.linear.evidence import Proof, prove
 from referee.judge.linear.window import Place, Window, cost_of
 from referee.judge.options import Options
@@ -36,6 +36,20 @@ class Ruling(NamedTuple):
     is_by_printed_objective: bool = False
     is_about_data: bool = False
     """Whether it is the problem's digits that leave it undecided, and not the answer's."""
+
+
+def flattered_plan(problem: Problem, point: Vector, tolerance: mpq, gap: Gap) -> Vector | None:
+    """The point made whole, if that makes it clearly worse. It must then be optimal too.
+
+    A slack of -1e-8 with a penalty of 1e9 can give a poor plan the optimum's value.
+    """
+    whole = made_whole(problem, point.values, tolerance)
+    if whole == point.values:
+        return None
+    value, real = objective_value(problem, point.values), objective_value(problem, whole)
+    loss = cost_of(problem, real) - cost_of(problem, value)
+    allowed = gap.allowance(value) + tolerance * objective_size(problem, whole)
+    return Vector(whole, point.radii) if loss > allowed else None
 
 
 class Optimality:

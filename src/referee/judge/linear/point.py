@@ -4,11 +4,12 @@ from typing import NamedTuple, assert_never
 
 from gmpy2 import mpq
 
-from referee.judge.linear.allowances import NOISE, objective_size, objective_unit
+from referee.judge.linear.allowances import objective_size, objective_unit
 from referee.limits import Deadline
 from referee.linear.answer import Printed, Vector
 from referee.linear.point import (
     MOST_EXCUSED,
+    NOISE,
     assess,
     objective_radius,
     objective_sums,
@@ -37,7 +38,7 @@ def rule_on_point(
             return Feasibility(Reason.TOLERANCE_LEAK, misses)
         case Grade.UNCLEAR:
             return Feasibility(Reason.PRINTED_PRECISION, misses)
-        case Grade.TRICKLE | Grade.FORGIVEN:
+        case Grade.TRICKLE | Grade.NOTABLE | Grade.FORGIVEN:
             return Feasibility(VERIFIED, misses)
         case unexpected:
             assert_never(unexpected)
@@ -58,8 +59,10 @@ def rule_on_objective(
     whole = made_whole(problem, point.values, tolerance)
     miss = min(miss, abs(objective_value(problem, whole) - printed.value))
     constant, _ = objective_sums(problem, constant_part(problem, point.values))
-    scale = max(objective_unit(problem), abs(printed.value), positive - constant)
-    allowed = tolerance * scale + printed.radius
+    own = max(objective_unit(problem), abs(printed.value))
+    scale = max(own, positive - constant)
+    # A profit is not right merely because it is small beside the revenue and the costs.
+    allowed = min(tolerance * scale, max(tolerance, MOST_EXCUSED) * own) + printed.radius
     digits = objective_radius(problem, point) + NOISE * objective_size(problem, whole)
     if miss <= max(allowed, min(allowed + digits, MOST_EXCUSED * scale)):
         return VERIFIED, value

@@ -7,11 +7,11 @@ from typing import Final
 from gmpy2 import mpq
 
 from referee.judge.linear import rounding
-from referee.judge.linear.allowances import NOISE, objective_size, objective_unit
+from referee.judge.linear.allowances import objective_size, objective_unit
 from referee.judge.linear.evidence import prove
 from referee.judge.linear.optimal import Optimality, Ruling
 from referee.judge.linear.window import cost_of, value_of
-from referee.linear.point import objective_value
+from referee.linear.point import NOISE, objective_value
 from referee.linear.problem import ONE, ZERO
 from referee.linear.widening import MOST_WIDENING, Amounts, Widening, widened
 from referee.verdict import VERIFIED, Reason, Undecided

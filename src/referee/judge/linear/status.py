@@ -6,7 +6,7 @@ from referee.judge.linear.allowances import Gap, gap_of, may_widen, tolerance_of
 from referee.judge.options import Options
 from referee.linear.answer import Answer, Status, Vector
 from referee.linear.problem import Problem
-from referee.verdict import Claim, Reason, Undecided
+from referee.verdict import VERIFIED, Claim, Reason, Undecided
 
 
 def judge_status(problem: Problem, answer: Answer, options: Options, feasible: bool) -> list[Claim]:
@@ -58,7 +58,7 @@ def _optimal_and_prices(
 
 
 def _optimal(problem: Problem, answer: Answer, point: Vector, gap: Gap, options: Options) -> Claim:
-    from referee.judge.linear.optimal import Optimality
+    from referee.judge.linear.optimal import Optimality, flattered_plan
     from referee.judge.linear.wording.optimal import optimal_claim
 
     rules = Optimality
@@ -66,5 +66,9 @@ def _optimal(problem: Problem, answer: Answer, point: Vector, gap: Gap, options:
         from referee.judge.linear.rounded_optimal import RoundedOptimality
 
         rules = RoundedOptimality
+    tolerance = tolerance_of(options)
     ruling = rules(problem, answer, point, gap, options).rule()
-    return optimal_claim(problem, answer, point, tolerance_of(options), ruling)
+    if ruling.grounds is VERIFIED and (plan := flattered_plan(problem, point, tolerance, gap)):
+        point, answer = plan, answer._replace(objective=None)
+        ruling = rules(problem, answer, point, gap, options).rule()
+    return optimal_claim(problem, answer, point, tolerance, ruling)

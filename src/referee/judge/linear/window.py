@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from gmpy2 import mpq
 
-from referee.judge.linear.allowances import NOISE, Gap
+from referee.judge.linear.allowances import Gap
 from referee.judge.linear.evidence import Proof
+from referee.linear.point import NOISE
 from referee.linear.problem import Problem
 
 

@@ -4,7 +4,6 @@ from typing import Any, Final, NamedTuple
 
 from gmpy2 import mpq
 
-from referee.judge.linear.allowances import NOISE
 from referee.judge.linear.evidence import percent, percent_at_most
 from referee.judge.linear.findings import (
     assignments,
@@ -20,7 +19,7 @@ from referee.judge.linear.window import cost_of
 from referee.judge.linear.wording.phrases import counted, first_lines, pointer
 from referee.linear.answer import Answer, Vector
 from referee.linear.numbers import short_text
-from referee.linear.point import gradient, objective_value, violations
+from referee.linear.point import NOISE, gradient, objective_value, violations
 from referee.linear.problem import ZERO, Problem
 from referee.linear.whole import made_whole
 from referee.verdict import VERIFIED, Claim, Reason
@@ -97,14 +96,15 @@ class _Words:
     def _gap_to(self, bound: mpq) -> str:
         short = self._short_of(bound)
         if short and self._ruling.gap.is_near_zero(self._value):
-            return short_text(short, 3)
+            return f"{short_text(short, 3)} (absolute)"
         return percent_at_most(self._ruling.gap.relative(short, self._value))
 
     def _bound_and_gap(self, bound: mpq) -> str:
         return f"no point is better than {short_text(bound)}: a gap of {self._gap_to(bound)}"
 
     def _amount(self, difference: mpq) -> str:
-        share = f" ({percent(difference / abs(self._value))})" if self._value else ""
+        is_comparable = difference < 100 * abs(self._value)
+        share = f" ({percent(difference / abs(self._value))})" if is_comparable else ""
         return short_text(difference) + share
 
     def _claim(self, summary: str, scope: str) -> Claim:
@@ -120,15 +120,18 @@ class _Words:
             limits.append(f"within {self._gap_to(proved.bound)}")
         if self._ruling.widening or proved.raised:
             limits.append(_ROUNDING)
-        if not self._ruling.widening and not self._is_noise(self._short_of(proved.value)):
+        gain = self._short_of(proved.value)
+        if not self._ruling.widening and not self._is_noise(gain):
             changes = self._changes(proved.point)
             self._notes.append(f"inside the allowed gap, {self._reaches(proved.value)}")
             self._notes += first_lines(map(_Change.describe, changes), len(changes))
             self._facts["improvable"] = True
-        scope = f"optimal {', '.join(limits)}" if limits else ""
+        scope = f"optimal {', '.join(limits)}" if limits else "optimal"
         if stated:
             proved_gap = ", ".join([f"within {self._gap_to(proved.bound)} of the optimum", *limits])
-            scope = f"{proved_gap}; the answer states a gap of {percent(stated)}"
+            scope = f"{proved_gap}; the answer states a gap of {percent_at_most(stated)}"
+            if "improvable" in self._facts and gain > self._ruling.gap.allowance(self._value):
+                scope += f"; a plan is better by {self._amount(gain)}"
         return self._claim(self._bound_and_gap(proved.bound), scope)
 
     def _reaches(self, value: mpq) -> str:
@@ -253,5 +256,5 @@ def _main_changes(changes: list[_Change]) -> str:
         left -= change.gain
         if left < 0:
             named = ", ".join(f"{c.name} = {short_text(c.new)}" for c in gains[:count])
-            return f", {'with' if count == len(gains) else 'mostly from'} {named}"
+            return f", {'with' if count == len(changes) else 'mostly from'} {named}"
     return f", with {counted(len(changes), 'change')}" if changes else ""

@@ -13,8 +13,7 @@ from referee.linear.answer import Answer, Printed, Vector
 from referee.linear.numbers import decimal_text, exact_text, scaled, short_text
 from referee.linear.point import assess, objective_radius
 from referee.linear.problem import Problem
-from referee.linear.violation import Grade, Kind, Violation
-from referee.linear.whole import made_whole
+from referee.linear.violation import Grade, Kind, Violation, digits_apart
 from referee.verdict import VERIFIED, Claim, Grounds, Reason
 
 _NOUNS: Final = {
@@ -49,13 +48,12 @@ def feasible_claim(
     if ruling.grounds is Reason.PRINTED_PRECISION:
         scope = f"the printed digits cannot show that {_NOUNS[worst.kind]} {worst.name} holds"
     elif ruling.grounds is Reason.TOLERANCE_LEAK:
-        cause = _leaking_column(problem, point.values, tolerance, worst)
-        scope = (
-            f"{cause}, which hides a miss of {short_text(worst.absolute, 3)} in row {worst.name}"
-        )
+        scope = _leak(problem, point.values, worst)
         details.append(pointer("the smallest big M that is safe", needs_answer=True))
     else:
         scope = _cause(found)
+        if explained == len(found):
+            scope += f"; {_few_digits(answer)} may be the cause"
         details.append(pointer("the nearest plan that holds, and its cost", needs_answer=True))
     facts |= {"violation_count": len(found), "violations": [miss.to_json() for miss in found]}
     return Claim("feasible", ruling.grounds, summary, details=details, facts=facts, scope=scope)
@@ -68,31 +66,44 @@ def _feasible(
     facts = facts | {"exact": not misses, "violations": []}
     if not misses:
         return Claim("feasible", VERIFIED, f"{size} hold exactly", facts=facts)
+    notable = [miss for miss in misses if miss.grade is Grade.NOTABLE]
+    scope = ""
+    if notable:
+        largest = max(notable, key=lambda miss: miss.absolute)
+        size = short_text(largest.absolute, 3)
+        scope = f"row {largest.name} is missed by {size}, which the tolerance allows"
     worst = max(misses, key=lambda miss: miss.scaled)
     within = short_text(tolerance)
     if worst.scaled > tolerance:
         within += " and a trickle" if worst.grade is Grade.TRICKLE else " and the printed digits"
     summary = f"{size} hold within {within}; the worst is {worst.name}, {worst.size()}"
-    return Claim("feasible", VERIFIED, summary, facts=facts | {"worst": worst.to_json()})
+    facts["worst"] = worst.to_json()
+    return Claim("feasible", VERIFIED, summary, facts=facts, scope=scope)
 
 
 def _cause(found: list[Violation]) -> str:
     """The worst miss, and how many there are of each kind."""
+    worst = found[0]
+    cause = worst.statement()
+    if 1000 * worst.absolute < abs(worst.limit):
+        cause += f", a miss of {short_text(worst.absolute, 3)}"
     if len(found) == 1:
-        return found[0].statement()
+        return cause
     kinds = Counter(_NOUNS[miss.kind] for miss in found)
     fractional = kinds.pop("integrality", 0)
     parts = [counted(fractional, "fractional column")] if fractional else []
     parts += [counted(count, f"broken {noun}") for noun, count in kinds.items()]
-    return f"{found[0].statement()} ({' and '.join(parts)} in all)"
+    return f"{cause} ({' and '.join(parts)} in all)"
 
 
-def _leaking_column(problem: Problem, values: list[mpq], tolerance: mpq, miss: Violation) -> str:
-    whole, row = made_whole(problem, values, tolerance), problem.rows[miss.index]
-    columns = [*row.terms, *(j for pair in row.products or () for j in pair)]
-    j = max(columns, key=lambda k: abs(row.terms.get(k, 1) * (values[k] - whole[k])))
-    name, printed = problem.columns[j].name, short_text(values[j], 17)
-    return f"{name} = {printed} passes for {short_text(whole[j])}"
+def _leak(problem: Problem, values: list[mpq], miss: Violation) -> str:
+    hidden = f"a miss of {short_text(miss.absolute, 3)} in row {miss.name}"
+    if miss.leaking is None:
+        return f"{hidden} is large for the row's tiny coefficients"
+    j, whole = miss.leaking
+    printed = short_text(values[j], digits_apart(values[j], whole, 3))
+    name = problem.columns[j].name
+    return f"{name} = {printed} passes for {short_text(whole)}, which hides {hidden}"
 
 
 def trickle_notes(claims: list[Claim]) -> list[str]:
@@ -110,7 +121,10 @@ def objective_claim(
 ) -> Claim:
     facts = {"printed": exact_text(printed.value), "value": exact_text(value)}
     if grounds is VERIFIED:
-        return Claim("objective", VERIFIED, short_text(value), facts=facts)
+        # From a point with few digits, the printed value is the more accurate one.
+        is_closer = printed.radius < objective_radius(problem, point)
+        summary = short_text(printed.value if is_closer else value)
+        return Claim("objective", VERIFIED, summary, facts=facts)
     miss = abs(value - printed.value)
     digits = 10 if short_text(value) != short_text(printed.value) else 25
     scope = f"{short_text(value, digits)}, not {short_text(printed.value, digits)}"
