@@ -17,6 +17,8 @@ Tighten = Callable[[int, int, Step], None]
 
 # Each new bound cites the whole row, so long rows cost more than they give.
 _LONGEST_ROW: Final = 120
+# A longer row gives a continuous column only a bound that it lacks, or nearly.
+_SHORT_ROW: Final = 12
 _VISITS_PER_ROW: Final = 4
 # A continuous column's bound must gain this share of its range.
 _WORTHWHILE: Final = 0.2
@@ -113,10 +115,11 @@ class Propagator:
             return unbounded if len(unbounded) == 1 else []
         slack += sense * activity + _NOISE
         integer = model.integer
+        share = 1 - _WORTHWHILE if len(self._rows[row]) <= _SHORT_ROW else 1e-6
         return [
             j
             for j, value in self._rows[row]
-            if abs(value) * (high[j] - low[j]) * (1.0 if integer[j] else 1 - _WORTHWHILE) > slack
+            if abs(value) * (high[j] - low[j]) * (1.0 if integer[j] else share) > slack
         ][: 1 if slack < 0 else None]
 
     def _derive(self, row: int, row_sense: int, column: int) -> Step | None:

@@ -13,6 +13,7 @@ from referee.provers.linear.presolve import simplify
 from referee.provers.linear.proof import Step, approximate
 from referee.provers.linear.propagation import Propagator
 from referee.provers.linear.relaxation import Fractional, Relaxation
+from referee.provers.linear.totals import add_totals
 from referee.provers.linear.tree import Node
 
 _MOST_TURNS: Final = 4
@@ -35,6 +36,8 @@ def strengthen(
     while True:
         if may_simplify:
             simplify(model, deadline)
+        if not turn:
+            add_totals(model)
         if conflict := next(filter(None, map(model.crossing, model.rows)), None):
             return conflict
         relaxation = Relaxation(model, deadline)

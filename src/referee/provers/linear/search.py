@@ -30,6 +30,8 @@ from referee.provers.linear.tree import SHALLOW, Node, Tree
 # The goal of a small problem counts only after this many nodes, so that it is solved outright.
 _PATIENCE: Final = 300
 _SMALL: Final = 200
+# With this many variables, fewer open nodes get a proved bound.
+_LARGE: Final = 2000
 _NODES_BEFORE_HEURISTIC: Final = 400
 _REPEATS_BEFORE_LATTICE: Final = {True: 12, False: 3}
 """By whether HiGHS guides."""
@@ -278,7 +280,8 @@ class Search:
         conflict = next(filter(None, map(model.crossing, changed)), None)
         if conflict := conflict or self._propagator.run(changed, self._tree.tighten):
             return conflict
-        outcome = self._relaxation.solve(cutoff, node.depth <= SHALLOW)
+        shallow = SHALLOW if len(model.terms) < _LARGE else SHALLOW // 2
+        outcome = self._relaxation.solve(cutoff, node.depth <= shallow)
         match outcome:
             case Step():
                 self._learn(node, approximate(min(cutoff, model.level(outcome))))
