@@ -15,8 +15,12 @@ RULES = [*NODE_RULES, *CLAUSE_RULES]
 
 
 @cache
+def certificate_of(formula):
+    return claim_unsat(script(formula), search_seconds=60).artifact.text
+
+
 def steps_of(formula):
-    return tuple(claim_unsat(script(formula)).artifact.text.splitlines()[1:])
+    return tuple(certificate_of(formula).splitlines()[1:])
 
 
 def offered(formula, steps, version=2):
@@ -35,7 +39,7 @@ def literals(*formulas):
 def test_no_edit_makes_a_proof_fit_a_satisfiable_problem(formula, old, new):
     twin, steps, rng = formula.replace(old, new), steps_of(formula), random.Random(formula)
     assert offered(formula, steps).outcome == "verified"
-    stolen = replayed(script(twin), claim_unsat(script(formula)).artifact.text)
+    stolen = replayed(script(twin), certificate_of(formula))
     assert "another problem" in stolen.decisive.summary
     for attempt in range(60 if len(steps) < 60 else 8):
         lines = [line.split() for line in steps]

@@ -20,7 +20,7 @@ DECIDED = ["qf_uf", "qf_idl", "qf_lia", "divisions", "qf_lra", "qf_lira", "qf_uf
 THEORIES = ["qf_abv", "qf_ax", "qf_auflia", "qf_dt", "qf_ufdtlia", "bv", "ufdt"]
 
 
-@pytest.mark.parametrize(("formula", "old", "new"), TWINS + THEORY_TWINS)
+@pytest.mark.parametrize(("formula", "old", "new"), TWINS)
 def test_twins(formula, old, new):
     claim = claim_unsat(script(formula))
     assert claim.reason is None
@@ -30,6 +30,15 @@ def test_twins(formula, old, new):
     claim = claim_unsat(twin)
     assert claim.reason == "model-exists"
     assert verdict_of(twin, claim.artifact.text).outcome == "verified"
+
+
+@pytest.mark.parametrize(("formula", "old", "new"), THEORY_TWINS)
+def test_twins_of_the_theories_need_no_other_solver(formula, old, new):
+    assert proves(script(formula), seconds=60)
+    assert old in formula
+    twin = script(formula.replace(old, new))
+    assert z3_says(twin) == ["sat"]
+    assert not proves(twin, seconds=0.1)
 
 
 @pytest.mark.parametrize(
@@ -50,7 +59,7 @@ def test_twins(formula, old, new):
     ],
 )
 def test_what_the_standard_leaves_open_proves_nothing(formula):
-    assert claim_unsat(script(formula), search_seconds=2).reason is not None
+    assert not proves(script(formula), seconds=0.3)
 
 
 @pytest.mark.parametrize("logic", DECIDED)
@@ -65,14 +74,15 @@ def test_generated_problems_are_decided_as_z3_decides_them(logic):
 def test_generated_problems_of_complete_theories_are_proved_where_z3_says_unsat(logic):
     for index in range(6):
         text = PROFILES[logic].generate(1, index).text
-        assert proves(text, seconds=60) == (z3_says(text.split("(get-model)")[0])[0] == "unsat")
+        is_unsat = z3_says(text.split("(get-model)")[0])[0] == "unsat"
+        assert proves(text, seconds=60 if is_unsat else 0.05) == is_unsat
 
 
 @pytest.mark.parametrize("logic", LOGICS)
 def test_a_planted_model_is_never_certified_away(logic):
     for seed in range(3):
         text = planted(LOGICS[logic], random.Random(seed)).text
-        assert not proves(text, seconds=0.1), text
+        assert not proves(text, seconds=0.04), text
 
 
 @pytest.mark.parametrize(

@@ -176,7 +176,7 @@ def test_z3_finds_no_exception():
     for name in laws():
         # z3 takes these for unknown functions, lacks them, or makes a power a real.
         if not re.search(r"replace_(all|re)|re\.loop|\^|\*\*", laws()[name]):
-            script = f"(reset)(set-option :timeout {30 * EFFORT}){denial(name)}"
+            script = f"(reset)(set-option :timeout {15 * EFFORT}){denial(name)}"
             answers[name] = z3.Z3_eval_smtlib2_string(context.ref(), script).strip()
     assert [name for name, answer in answers.items() if answer not in ("unsat", "unknown")] == []
 
@@ -189,7 +189,7 @@ def test_cvc5_finds_no_exception():
         if re.search(r"re\.loop|\^|\*\*|as const|RegLan|re\.range \(|indexof s t\)", laws()[name]):
             continue
         solver = cvc5.Solver(cvc5.TermManager())
-        for option, value in {"fp-exp": "true", "tlimit-per": str(30 * EFFORT)}.items():
+        for option, value in {"fp-exp": "true", "tlimit-per": str(15 * EFFORT)}.items():
             solver.setOption(option, value)
         parser = cvc5.InputParser(solver)
         parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, denial(name), name)

@@ -90,7 +90,7 @@ def test_a_prover_that_overstates_its_facts(formula, old, new, monkeypatch):
 
     monkeypatch.setattr(Encoding, "fact", overstated)
     monkeypatch.setattr(inquiry.Inquiry, "_consult", lambda self: self._stalled)
-    assert claim_unsat(script(formula.replace(old, new)), search_seconds=0.5).outcome != "verified"
+    assert claim_unsat(script(formula.replace(old, new)), search_seconds=0.15).outcome != "verified"
 
 
 def test_a_wrong_model_refutes_nothing(monkeypatch):

@@ -194,10 +194,15 @@ class Rounds:
             literal = encoding.bound(*split)
             return [literal if split[1] >= 0 else -literal]
         applications = self._applications if laws is None else assignment.applications
+        known = len(self.graph.nodes)
         preferred = [encoding.equal(*pair) for pair in self._undivided(assignment, applications)]
-        if laws is not None and encoding.size == size:
-            self._turns.extend(laws.refine(assignment))
-        return preferred
+        if laws is None:
+            return preferred
+        self._turns.extend(laws.refine(assignment, is_congruent=encoding.size == size))
+        # An equation that holds already moves no value, so it upsets the least.
+        fresh = enumerate(self.graph.nodes[known:], known)
+        sides = [(n, node.args) for n, node in fresh if node.kind is Kind.EQUAL]
+        return [n for n, (a, b) in sides if b < known and assignment.key(a) == assignment.key(b)]
 
     def _undivided(self, assignment: Assignment, applications: list[int]) -> list[tuple[int, int]]:
         """Pairs to have an equation, because a function has two values at one place."""

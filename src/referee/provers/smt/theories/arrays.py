@@ -9,12 +9,13 @@ from itertools import combinations, count
 from typing import Final, NamedTuple
 
 from referee.provers.smt.assignment import Assignment
+from referee.provers.smt.encoding import Encoding
 from referee.provers.smt.theories.theory import Theory, name_of
 from referee.smt.refutation.graph import Node, is_numeric
 from referee.smt.syntax.sorts import ARRAY, BOOL, Sort
 from referee.smt.syntax.terms import Binder
 
-_MOST_COMPARED: Final = 12
+_MOST_COMPARED: Final = 30
 
 
 class _Way(NamedTuple):
@@ -27,6 +28,11 @@ class _Way(NamedTuple):
 
 class Arrays(Theory):
     subject = "arrays"
+
+    def __init__(self, encoding: Encoding) -> None:
+        super().__init__(encoding)
+        self._reads: dict[tuple[int, Hashable], int] = {}
+        """In the last assignment, the read that reached each class at each index."""
 
     def introduce(self, number: int, node: Node, name: str) -> None:
         if name == "store":
@@ -43,7 +49,7 @@ class Arrays(Theory):
             ends, key = (assignment.root(store), assignment.root(under)), assignment.key(index)
             for here, there in (ends, ends[::-1]):
                 neighbours.setdefault(here, []).append((there, store, key))
-        formulas = {assignment.root(number): number for number in self._formulas(assignment)}
+        formulas, self._reads = list(self._formulas(assignment)), {}
         by_index: dict[tuple[Sort, Hashable], list[int]] = {}
         for read in assignment.named("select"):
             array, index = self.nodes[read].args
@@ -63,7 +69,8 @@ class Arrays(Theory):
                     if pair not in met:
                         met.add(pair)
                         self._meet(first, way)
-            for number in self._formulas(assignment) if formulas else ():
+            self._reads.update({(root, key): way.read for root, way in ways.items()})
+            for number in formulas:
                 if (arrived := ways.get(assignment.root(number))) is not None:
                     self._read_formula(number, arrived, assignment)
 
@@ -107,15 +114,27 @@ class Arrays(Theory):
                 if index and number != alike[0]:
                     for array in (number, alike[0]):
                         self.encoding.watch(array, self.encoding.apply("select", array, index))
-        given: dict[Sort, dict[int, int]] = {}
+        self._compare_arguments(assignment)
+
+    def _compare_arguments(self, assignment: Assignment) -> None:
+        """Of two arrays that one function is given, if they agree wherever both are read."""
+        contents: dict[int, dict[Hashable, Hashable]] = {}
+        for (root, index), read in self._reads.items():
+            contents.setdefault(root, {})[index] = assignment.key(read)
+        given: dict[Hashable, dict[int, int]] = {}
         for number in assignment.applications:
             node = self.nodes[number]
-            for arg in node.args[1:2] if name_of(node) in ("select", "store") else node.args:
-                if self._sort(arg).symbol is ARRAY:
-                    given.setdefault(self._sort(arg), {}).setdefault(assignment.root(arg), arg)
+            name = "select" if name_of(node) in ("select", "store") else node.label
+            for place, arg in enumerate(node.args):
+                if self._sort(arg).symbol is ARRAY and (name != "select" or place == 1):
+                    arrays = given.setdefault((name, place, self._sort(arg)), {})
+                    arrays.setdefault(assignment.root(arg), arg)
         for arrays in given.values():
-            for left, right in combinations(list(arrays.values())[:_MOST_COMPARED], 2):
-                self.encoding.watch(left, self.encoding.equal(left, right))
+            for pair in combinations(list(arrays)[:_MOST_COMPARED], 2):
+                ours, theirs = (contents.get(root, {}) for root in pair)
+                if all(theirs.get(index, value) == value for index, value in ours.items()):
+                    left, right = arrays[pair[0]], arrays[pair[1]]
+                    self.encoding.watch(left, self.encoding.equal(left, right))
 
     def _sort(self, number: int) -> Sort:
         return self.graph.sort(number)

@@ -58,16 +58,19 @@ class Laws:
             if (name := name_of(nodes[number])) and values.of(number) is not None:
                 self._evaluation.introduce(number, nodes[number], name)
 
-    def refine(self, assignment: Assignment) -> list[str]:
+    def refine(self, assignment: Assignment, is_congruent: bool) -> list[str]:
         """Returns the subjects of the theories that added something."""
         evaluation, *others = self._theories
         # The other theories count on each class having at most one literal.
-        stages = (
+        stages = [
             [(evaluation, evaluation.refine)],
             [(theory, theory.refine) for theory in others],
             [(theory, theory.persist) for theory in [*others, evaluation]],
             [(self._quantifiers, self._quantifiers.guess)],
-        )
+        ]
+        if not is_congruent:
+            # Only arrays and datatypes can do without functions being functions.
+            stages = [[(t, t.refine) for t in others if isinstance(t, Arrays | Datatypes)]]
         active: list[str] = []
         for stage in stages:
             for theory, turn in () if active else stage:
