@@ -145,6 +145,12 @@ def test_an_assertion_that_the_proof_does_not_use_blocks_nothing(unusable):
     assert "1 of the 2 assertions" in claim.summary
 
 
+def test_a_wide_division_is_undone_by_its_law():
+    words = "(declare-const a (_ BitVec 32))(declare-const b (_ BitVec 32))"
+    rest = "(bvsub a (bvmul b (bvudiv a b)))"
+    assert proves(f"{words}(assert (distinct (bvurem a b) {rest}))(check-sat)", seconds=60)
+
+
 def test_a_recursive_definition_is_unfolded():
     define = "(define-fun-rec sum ((n Int)) Int (ite (<= n 0) 0 (+ n (sum (- n 1)))))"
     assert claim_unsat(f"{define}(assert (distinct (sum 4) 10))(check-sat)").reason is None

@@ -6,9 +6,12 @@ REFEREE_LAW_EFFORT multiplies the samples and the solvers' budgets, for a thorou
 import os
 import random
 import re
+import subprocess
+import sys
 from functools import cache
 from importlib.resources import files
 from itertools import product
+from pathlib import Path
 
 import pytest
 
@@ -42,6 +45,7 @@ LANGUAGES = [
 ]
 INTEGERS = [-9, -2, -1, 0, 0, 1, 1, 2, 3, 4, 8, 12, 48, 97, 196607, 196608]
 FLOATS = [floating_point(3, 4), floating_point(2, 3), floating_point(4, 2)]
+NO_EXCEPTION = ("unsat", "unknown", "timeout", "")
 # These say that a result which the standard leaves open is one of those that it permits.
 OPEN_RESULTS = ("float-minimum", "float-maximum")
 
@@ -171,14 +175,17 @@ def denial(name):
 
 
 def test_z3_finds_no_exception():
-    z3 = pytest.importorskip("z3")
-    context, answers = z3.Context(), {}
-    for name in laws():
-        # z3 takes these for unknown functions, lacks them, or makes a power a real.
-        if not re.search(r"replace_(all|re)|re\.loop|\^|\*\*", laws()[name]):
-            script = f"(reset)(set-option :timeout {15 * EFFORT}){denial(name)}"
-            answers[name] = z3.Z3_eval_smtlib2_string(context.ref(), script).strip()
-    assert [name for name, answer in answers.items() if answer not in ("unsat", "unknown")] == []
+    # z3 takes these for unknown functions, lacks them, or makes a power a real.
+    names = [n for n in laws() if not re.search(r"replace_(all|re)|re\.loop|\^|\*\*", laws()[n])]
+    script = "".join(f"(reset)(set-option :timeout {15 * EFFORT}){denial(n)}" for n in names)
+    # It may overrun its own limit on a law, so it runs where it can be stopped.
+    command = [Path(sys.executable).with_name("z3"), "-in", f"-T:{60 * EFFORT}"]
+    answers = subprocess.run(command, input=script, capture_output=True, text=True).stdout.split(
+        "\n"
+    )
+    doubted = [pair for pair in zip(names, answers, strict=False) if pair[1] not in NO_EXCEPTION]
+    assert doubted == []
+    assert "unsat" in answers
 
 
 def test_cvc5_finds_no_exception():

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 BUILTIN: Final = "builtin"
 _POLL_SECONDS: Final = 0.01
 _HEAD_START_SECONDS: Final = 0.7
-_PATIENCE_SECONDS: Final = 1.5
+_PATIENCE_SECONDS: Final = 1.2
 """How long one solver works alone, before the next starts too."""
 _MUCH_SMALLER: Final = 0.6
 _AT_ONCE: Final = 0.0
@@ -188,7 +188,7 @@ class Inquiry:
             references.waiting.clear()
             return False
         if self._has_core and (self._search is not None or self._plans):
-            return references.seconds > 2 * _PATIENCE_SECONDS
+            return references.seconds > 3 * _PATIENCE_SECONDS
         return not references.running or self._fell_short or references.seconds > _PATIENCE_SECONDS
 
     def _hear(self, opinion: "Opinion") -> None:
@@ -211,7 +211,10 @@ class Inquiry:
     def _plan(self, opinion: "Opinion") -> None:
         references, core = self._open(), opinion.core
         if not references.needs_instances:
-            if core and len(core) < _MUCH_SMALLER * len(self._query.assertions):
+            # Starting again loses the work so far, so a late core must save more.
+            left = self._deadline.remaining()
+            worth = _MUCH_SMALLER / (1 + 4 * (monotonic() - self._start) / max(left, 1.0))
+            if core and len(core) < worth * len(self._query.assertions):
                 self._plans.insert(0, Plan([], core))
         elif opinion.instances is not None:
             instances = usable(opinion.instances, self._query, self._limits)

@@ -26,6 +26,7 @@ _PR_SET_PDEATHSIG = 1
 _LIST_INSTANCES = "(get-instantiations)"
 _GLANCE_BUDGET = "1000000"
 _CORE_BUDGET = "3000000"
+_POLITENESS = 4
 _SHRINKINGS = 2
 _SMALL_CORE = 50
 _CVC5_OPTIONS = {"incremental": "false", "fp-exp": "true", "arrays-exp": "true"}
@@ -170,6 +171,9 @@ def _replies(solver: str, request: Reply) -> Iterator[Reply]:
     instances = z3_instances if solver == "z3" else _cvc5_instances
     flat = request["ground"] + guards + request["axioms"]
     for attempt, tuples in enumerate(instances(flat) if request["axioms"] else ()):
+        if attempt == 1:
+            # Where there is one core, the other solver and our prover now have more hope.
+            os.nice(_POLITENESS)
         if tuples is None:
             # The query itself may be much easier than its flat form.
             if attempt == 0:

@@ -16,6 +16,9 @@ from referee.verdict import Undecided
 _MOST_REDUCTIONS: Final = 200
 _MOST_PREMISES: Final = 200
 _WIDEST: Final = 4096
+_DIVISIONS: Final = ("bvudiv", "bvurem")
+_DIVISION_WIDTHS: Final = range(12, 513)
+_MOST_DIVISIONS: Final = 20
 _AS_INTEGERS: Final = {
     "bvadd": "word-sum",
     "bvsub": "word-difference",
@@ -36,6 +39,7 @@ def add_identities(encoding: Encoding) -> None:
     This comes before the search, because no round ends while a multiplier is in doubt.
     """
     graph = encoding.graph
+    _add_divisions(encoding)
     if not any(name in ("bvmul", "bvadd", "bvsub") for name, _ in graph.origins.values()):
         return
     ring, known = _Ring(encoding), set(_asserted(encoding))
@@ -56,6 +60,17 @@ def add_identities(encoding: Encoding) -> None:
     except Undecided:
         # A product is too large to multiply out, so the circuits must do.
         return
+
+
+def _add_divisions(encoding: Encoding) -> None:
+    origins = encoding.graph.origins
+    divisions = [(word, *origins[word]) for word in origins if origins[word][0] in _DIVISIONS]
+    factors = {arg for name, args in origins.values() if name == "bvmul" for arg in args}
+    for word, _, args in divisions[:_MOST_DIVISIONS]:
+        if encoding.graph.sort(word).width in _DIVISION_WIDTHS:
+            encoding.law("word-division-bounds", *args)
+            if word in factors:
+                encoding.law("word-division", *args, about=TRUE)
 
 
 def _asserted(encoding: Encoding) -> Iterator[int]:

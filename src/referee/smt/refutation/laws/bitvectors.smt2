@@ -56,3 +56,14 @@
 (assert (! (forall ((v Word) (w Word))
   (=> (> (ubv_to_int w) 0) (= (ubv_to_int (bvurem v w)) (mod (ubv_to_int v) (ubv_to_int w)))))
   :named word-remainder))
+
+; What the circuit of a wide division hides.
+
+(assert (! (forall ((v Word) (w Word))
+  (= v (bvadd (bvmul (bvudiv v w) w) (bvurem v w))))
+  :named word-division))
+
+(assert (! (forall ((v Word) (w Word))
+  (and (bvule (bvurem v w) v)
+       (or (= w (_ bv0 WIDTH)) (and (bvult (bvurem v w) w) (bvule (bvudiv v w) v)))))
+  :named word-division-bounds))
