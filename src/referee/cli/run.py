@@ -22,7 +22,7 @@ def run(args: argparse.Namespace) -> int:
     trial, earlier = corpus_flags.trial_and_earlier(args, "run")
     solver, judging = trial.solver, trial.judging._replace(claim=args.claim)
     selection = corpus_flags.selection_of(args, earlier, solver.families)
-    examples = {family_of(Source(each.path)): each.name for each in reversed(selection.inputs)}
+    examples = {family_of(Source(each.path)): each.name for each in selection.inputs}
     for family, name in examples.items():
         solver.require_family(family, name)
     if judging.validator is not None and Family.LINEAR in examples:

@@ -6,7 +6,7 @@ from typing import Final
 from referee.cli import arguments, corpus_flags, run_flags
 from referee.judge.options import Family, family_of
 from referee.runs.folder import RunFolder
-from referee.runs.selection import Selection
+from referee.runs.selection import Inputs, Selection
 from referee.sessions.faults import FAULTS
 from referee.sessions.findings import DEFAULT_SECONDS
 from referee.sessions.generator import DEFAULT_LOGICS, logics_named
@@ -76,7 +76,7 @@ def _sessions(args: argparse.Namespace, earlier: RunFolder | None) -> tuple[Sele
         raise UsageError("--logic is for generated sessions: add --count")
     if not has_files and not (args.count or args.logic or args.seed is not None):
         raise UsageError("nothing is selected: name files or folders, or give --count")
-    selection, count = Selection([], arguments.limits_of(args)), args.count or 0
+    selection, count = Selection(Inputs(), arguments.limits_of(args)), args.count or 0
     if has_files:
         selection = corpus_flags.selection_of(args, earlier, [Family.SMT])
     else:

@@ -10,7 +10,6 @@ from time import monotonic, sleep
 from typing import Any, Final, NamedTuple
 
 import referee
-from referee.runs.folder import RESULTS
 from referee.runs.plan import Plan
 from referee.runs.pools import Placement, Pool, open_pool
 from referee.runs.rows import COLUMNS, LAST_COLUMNS, Row
@@ -55,7 +54,7 @@ def carry_out(
         raise UsageError(f"nothing is selected: shard {setup.shard} of {plan.size} inputs is empty")
     metadata = _metadata(plan, setup, selected)
     with open_pool(setup.placement) as pool, open_run(setup.out, metadata, setup.resume) as writer:
-        _require_same_inputs(plan, setup.shard, writer)
+        _require_same_inputs(plan, writer)
         if not writer.run.complete and _Feeder(plan, setup.shard, writer, progress).run(pool):
             writer.sort()
             writer.complete(plan.findings(writer.run), plan.conclude(writer.run))
@@ -82,12 +81,9 @@ def _metadata(plan: Plan, setup: Setup, selected: int | None) -> dict[str, Any]:
     }
 
 
-def _require_same_inputs(plan: Plan, shard: Shard, writer: RunWriter) -> None:
-    indices = shard.indices(sys.maxsize if plan.size is None else plan.size)
+def _require_same_inputs(plan: Plan, writer: RunWriter) -> None:
     for entry in writer.run.entries():
         row = entry.rows[0]
-        if row.index not in indices:
-            raise InputError(str(writer.run.path / RESULTS), None, f"{row.input} was not selected")
         if row.sha256 and row.sha256 != digest_of(plan.unit(row.index)):
             raise UsageError(f"{writer.run.path} cannot be resumed: {row.input} has changed")
 
@@ -132,7 +128,7 @@ class _Feeder:
             finished = [(in_flight.pop(future), future) for future in done]
         selected = self._writer.run.metadata["selected"]
         if self._plan.size is None and not self._faults:
-            selected = len(self._writer.spans)
+            selected = self._writer.done
         self._writer.update(seconds=self._seconds, selected=selected, not_done=self._faults)
         return not self._faults
 
@@ -152,15 +148,15 @@ class _Feeder:
         return round(monotonic() - self._origin, 3)
 
     def _units(self) -> Iterator[Unit]:
-        plan, done = self._plan, self._writer.spans
+        plan, writer = self._plan, self._writer
         # A run for a duration still fills the gaps that an interruption left, and does one unit.
-        begun = max(done, default=self._shard.number)
-        for index in self._shard.indices(sys.maxsize if plan.size is None else plan.size):
-            if plan.duration is not None and index > begun and self._seconds >= plan.duration:
+        begun = max(1, writer.reach)
+        for place, index in enumerate(self._shard.indices(plan.size or sys.maxsize)):
+            if plan.duration is not None and place >= begun and self._seconds >= plan.duration:
                 return
             if len(self._faults) >= _MOST_FAULTS:
                 return
-            if index in done:
+            if writer.is_done(index):
                 continue
             try:
                 unit = plan.unit(index)
@@ -178,7 +174,7 @@ class _Feeder:
     def _report(self) -> None:
         writer = self._writer
         total = None if self._plan.size is None else writer.run.metadata["selected"]
-        self._progress(Progress(len(writer.spans), total, self._findings))
+        self._progress(Progress(writer.done, total, self._findings))
         if monotonic() - self._noted > _HEARTBEAT_SECONDS:
             self._noted = monotonic()
             writer.update(seconds=self._seconds)

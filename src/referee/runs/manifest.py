@@ -40,7 +40,7 @@ def read_manifest(manifest: Source) -> Iterator[Listed]:
 def split_options(text: str, source: Source, line: int) -> tuple[str, ...]:
     """As a shell would split them, but with nothing expanded."""
     try:
-        options = tuple(shlex.split(text))
+        options = tuple(shlex.split(text.replace("\xa0", " ")))
     except ValueError as error:
         raise source.error(line, f"the options cannot be split: {error}") from error
     if "{problem}" in text or "{answer}" in text:

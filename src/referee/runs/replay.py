@@ -5,7 +5,7 @@ from pathlib import Path
 
 from referee.limits import Limits
 from referee.runs.folder import RunFolder, differences
-from referee.runs.selection import Input, Selection
+from referee.runs.selection import Input, Inputs, Selection
 from referee.solvers.installation import file_digest
 from referee.solvers.solver import Solver
 from referee.trials.expectations import WITH_A_MODEL
@@ -39,7 +39,7 @@ def require_same_solver(earlier: RunFolder, solver: Solver) -> None:
 
 def successful_inputs(earlier: RunFolder, limit: int | None, limits: Limits) -> Selection:
     """The earlier run's own copies of the problems that it answered with `sat`, or a point."""
-    inputs: list[Input] = []
+    inputs = Inputs()
     for entry in earlier.entries():
         first = entry.rows[0]
         answers = " ".join(row.answer for row in entry.rows)

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from array import array
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
@@ -29,8 +30,32 @@ class Input(NamedTuple):
     options: tuple[str, ...] = ()
 
 
+class Inputs:
+    """A list in one block of bytes. As objects, they would be most of a long run's memory."""
+
+    def __init__(self) -> None:
+        self._packed = bytearray()
+        self._ends = array("Q", [0])
+
+    def append(self, each: Input) -> None:
+        path = "" if each.path == each.name else each.path
+        self._packed += os.fsencode("\0".join([each.name, path, each.expected, *each.options]))
+        self._ends.append(len(self._packed))
+
+    def __len__(self) -> int:
+        return len(self._ends) - 1
+
+    def __getitem__(self, index: int) -> Input:
+        packed = bytes(self._packed[self._ends[index] : self._ends[index + 1]])
+        name, path, expected, *options = os.fsdecode(packed).split("\0")
+        return Input(name, path or name, expected, tuple(options))
+
+    def __iter__(self) -> Iterator[Input]:
+        return map(self.__getitem__, range(len(self)))
+
+
 class Selection(NamedTuple):
-    inputs: list[Input]
+    inputs: Inputs
     limits: Limits
     passed_over: int = 0
     """Problems in the folders that are of a family that the solver does not solve."""
@@ -68,7 +93,7 @@ def select(
         raise InputError(root, None, "--root is not a folder")
     base = root or os.path.dirname(manifest or "")
     listed = read_manifest(Source.of(manifest)) if manifest else ()
-    chosen: dict[tuple[str, tuple[str, ...]], Input] = {}
+    chosen, seen = Inputs(), set[bytes]()
     passed_over = 0
     for name, line, options in chain(map(Listed, paths), listed):
         path = os.path.join(base if line else root or "", name)
@@ -80,11 +105,15 @@ def select(
                 continue
             _require_readable(found.path)
             for each in _with_header_options(found._replace(options=options), header, limits):
-                chosen.setdefault((os.path.abspath(each.path), each.options), each)
+                key = os.fsencode("\0".join([os.path.abspath(each.path), *each.options]))
+                digest = hashlib.blake2b(key, digest_size=12).digest()
+                if digest not in seen and len(chosen) != limit:
+                    seen.add(digest)
+                    chosen.append(each)
     if not chosen:
         others = f" that the solver can take ({passed_over:,} are of the other family)"
         raise UsageError(f"nothing is selected: found no problem{others if passed_over else ''}")
-    return Selection(list(chosen.values())[:limit], limits, passed_over)
+    return Selection(chosen, limits, passed_over)
 
 
 def source_of(unit: Unit, limits: Limits) -> Source:

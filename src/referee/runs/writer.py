@@ -10,10 +10,13 @@ import json
 import os
 import shlex
 import shutil
+import sys
 import uuid
+from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import repeat
 from pathlib import Path
 from typing import IO, Any, Final
 
@@ -42,20 +45,35 @@ class RunWriter:
     def __init__(self, run: RunFolder, results: IO[bytes]) -> None:
         self.run = run
         self._results = results
-        self.spans: dict[int, tuple[int, int]] = {}
-        """Where the rows of each finished input lie in results.csv."""
+        self.done = 0
+        self._spans = array("Q")
+        """For each input of the shard, where its rows start and end in results.csv, or zeros."""
+        self._shards = run.shard.total
         end = 0
+        indices = run.shard.indices(run.settings["size"] or sys.maxsize)
         for entry in run.entries():
-            if entry.rows[0].index in self.spans:
+            if entry.rows[0].index not in indices:
+                cause = f"{entry.rows[0].input} was not selected"
+                raise InputError(str(run.path / RESULTS), None, cause)
+            if self.is_done(entry.rows[0].index):
                 raise InputError(
                     str(run.path / RESULTS), None, f"{entry.rows[0].input} is repeated"
                 )
-            self.spans[entry.rows[0].index] = entry.start, entry.end
+            self._note(entry.rows[0].index, entry.start, entry.end)
             end = entry.end
         if not run.complete:
             results.truncate(end)
             results.seek(end)
             self._append([] if end else [run.metadata["columns"]])
+
+    def is_done(self, index: int) -> bool:
+        place = 2 * (index // self._shards)
+        return any(self._spans[place : place + 2])
+
+    @property
+    def reach(self) -> int:
+        """How far into the shard the finished inputs go, gaps included."""
+        return len(self._spans) // 2
 
     def add(self, unit: Unit, result: Result) -> None:
         folder = self.run.path / unit.folder
@@ -79,7 +97,7 @@ class RunWriter:
     def add_rows(self, rows: Sequence[Row]) -> None:
         start, columns = self._results.tell(), self.run.metadata["columns"]
         self._append([cells.get(name, "") for name in columns] for cells in map(Row.cells, rows))
-        self.spans[rows[0].index] = start, self._results.tell()
+        self._note(rows[0].index, start, self._results.tell())
 
     def update(self, **changes: Any) -> None:
         self.run.metadata.update(changes)
@@ -90,8 +108,7 @@ class RunWriter:
         path = self.run.path / RESULTS
         with open(path, "rb") as old, _replacing(path) as new:
             new.write(old.readline())
-            for index in sorted(self.spans):
-                start, end = self.spans[index]
+            for start, end in zip(self._spans[::2], self._spans[1::2], strict=True):
                 new.write(os.pread(old.fileno(), end - start, start))
         self._results.close()
 
@@ -104,6 +121,12 @@ class RunWriter:
             raise InputError(str(self.run.path / RESULTS), None, "it was changed during the run")
         self.update(status="complete", finished=ledger.now(), summary=summary.to_json())
         ledger.record(self.run, "completed")
+
+    def _note(self, index: int, start: int, end: int) -> None:
+        place = 2 * (index // self._shards)
+        self._spans.extend(repeat(0, place + 2 - len(self._spans)))
+        self._spans[place], self._spans[place + 1] = start, end
+        self.done += 1
 
     def _append(self, records: Iterable[Iterable[str]]) -> None:
         self._results.write(csv_bytes(records))
