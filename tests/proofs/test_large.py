@@ -9,7 +9,7 @@ from referee.judge.linear import evidence
 from referee.judge.linear.replay import replay
 from referee.judge.options import Options
 from referee.linear.problem import Column, Problem, Row
-from referee.provers.linear import lu, relaxation, search, shortcut
+from referee.provers.linear import explorer, lu, relaxation, shortcut
 from referee.source import Source
 from tests.proofs.support import feasible_points, tiny_problem
 
@@ -108,7 +108,7 @@ def test_presolving_fixing_and_blocks_keep_the_optimum_of_looping(monkeypatch, m
 
 
 def test_several_jobs_prove_what_one_does(monkeypatch):
-    monkeypatch.setattr(search, "_NODES_PER_JOB", 3)
+    monkeypatch.setattr(explorer, "_NODES_PER_JOB", 3)
     rng = random.Random(1)
     weights = [rng.randint(200, 400) for _ in range(14)]
     columns = [

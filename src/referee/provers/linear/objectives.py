@@ -11,6 +11,7 @@ from gmpy2 import mpq
 from referee.limits import Deadline, TimeLimit
 from referee.linear.problem import ONE, ZERO, Problem, Terms
 from referee.linear.vipr.convexity import Tangents, box_of
+from referee.linear.vipr.rules import InvalidCertificate
 from referee.linear.vipr.statement import statement_of
 from referee.linear.vipr.sums import form_at, value_at
 from referee.provers.linear.completion import complete
@@ -45,7 +46,11 @@ def search_quadratic(problem: Problem, deadline: Deadline, request: Request) -> 
         if request.may_raise and not (j in lower and j in upper and upper[j] - lower[j] < _MODEST):
             problem.products[j, j] += sign * amount
     model = Model(problem)
-    model.squares, model.tangents = squares, Tangents(model.statement, squares, deadline)
+    try:
+        model.squares, model.tangents = squares, Tangents(model.statement, squares, deadline)
+    except InvalidCertificate:
+        # Rounding errors outgrew the margin that was left for them.
+        return _local_search(problem, deadline, request)
     return Search(problem, deadline, request, model).run()
 
 
