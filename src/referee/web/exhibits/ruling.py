@@ -51,8 +51,9 @@ def banner_of(verdict: Verdict) -> Banner:
     banner = _ALL_HOLD if _has_several_queries(verdict) else next(known, _ALL_HOLD)
     if "feasible" in names and "optimal" not in names:
         how = "checked" if "optimal" in verdict.not_checked else "claimed"
-        return banner._replace(text=f"{banner.text}: optimality was not {how}")
-    text = verdict.gist or banner.text
+        phrases = [f"{banner.text}: optimality was not {how}", *(c.scope for c in verdict.claims)]
+        return banner._replace(text="; ".join(filter(None, phrases)))
+    text = banner.text if verdict.gist in ("", "optimal") else verdict.gist
     if verdict.not_checked:
         left = ", ".join(verdict.not_checked)
         return Banner("partial", "VERIFIED IN PART", f"{text}; not checked: {left}")
