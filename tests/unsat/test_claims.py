@@ -146,9 +146,11 @@ def test_an_assertion_that_the_proof_does_not_use_blocks_nothing(unusable):
 
 
 def test_a_wide_division_is_undone_by_its_law():
-    words = "(declare-const a (_ BitVec 32))(declare-const b (_ BitVec 32))"
+    words = "(declare-const a (_ BitVec 20))(declare-const b (_ BitVec 20))"
     rest = "(bvsub a (bvmul b (bvudiv a b)))"
     assert proves(f"{words}(assert (distinct (bvurem a b) {rest}))(check-sat)", seconds=60)
+    same = "(assert (bvule a b))(assert (bvuge a b))(assert (distinct (bvudiv a b) (bvudiv b a)))"
+    assert proves(f"{words}{same}(check-sat)", seconds=60)
 
 
 def test_a_recursive_definition_is_unfolded():

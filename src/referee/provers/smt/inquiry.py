@@ -87,6 +87,7 @@ class Inquiry:
         self._has_core = self._fell_short = False
         """Whether some solver's instances have been found to suffice, and not to suffice."""
         self._search: Search | None = None
+        self._is_first = True
         self._yields_at = inf
         """When the running search makes way for a plan that waits."""
         self._stalled = Stalled(None, [], [], [])
@@ -108,6 +109,7 @@ class Inquiry:
 
     def _follow(self, plan: Plan, first: bool = False) -> str | None:
         self._search = Search(self._query, plan, self._limits, self._watched)
+        self._is_first = first
         self._yields_at = _AT_ONCE if first else monotonic() + self._deadline.remaining() / 2
         try:
             result = self._search.run()
@@ -137,7 +139,7 @@ class Inquiry:
             note = "z3 or cvc5 could find a model or instances; neither is installed"
             self._stalled.notes.append(note)
         if references.needs_instances:
-            self._postponed = [Plan(self._instances + references.trivial_instances(), None)]
+            self._postponed = [Plan(self._with_trivial(self._instances), None)]
         while references.is_busy or self._plans or self._postponed:
             late = monotonic() - self._start > self._deadline.remaining()
             if not self._plans and self._postponed and (late or not references.is_busy):
@@ -148,6 +150,10 @@ class Inquiry:
             elif certificate := self._follow(self._plans.pop(0)):
                 return certificate
         return self._stalled
+
+    def _with_trivial(self, instances: list[str]) -> list[str]:
+        trivial = usable(self._open().trivial_instances(), self._query, self._limits)
+        return list(dict.fromkeys(instances + trivial))
 
     def _open(self) -> "References":
         from referee.provers.smt.references import References
@@ -171,9 +177,13 @@ class Inquiry:
             references.start_next()
         for opinion in references.opinions():
             self._hear(opinion)
+        if self._search is None or monotonic() < self._yields_at:
+            return
         # Without instances, a search seldom ends well. It can wait until there is no better.
-        is_early = references.needs_instances and self._yields_at == _AT_ONCE
-        if self._search is not None and monotonic() > self._yields_at and (self._plans or is_early):
+        if references.needs_instances and not self._search.plan.instances and self._is_first:
+            self._stalled.missing[:] = ["instances of the quantifiers"]
+            raise _Superseded
+        if self._plans:
             raise _Superseded
 
     def _head_start(self) -> float:
@@ -185,8 +195,7 @@ class Inquiry:
         if not references.waiting:
             return False
         if self._stalled.agreeing and not references.needs_instances:
-            references.waiting.clear()
-            return False
+            return self._search is None and not self._plans and not self._postponed
         if self._has_core and (self._search is not None or self._plans):
             return references.seconds > 3 * _PATIENCE_SECONDS
         return not references.running or self._fell_short or references.seconds > _PATIENCE_SECONDS
@@ -226,6 +235,5 @@ class Inquiry:
                 return
             # These do not suffice as they are, but they may with others.
             self._fell_short = True
-            known = [*self._instances, *references.trivial_instances(), *instances]
-            self._instances = list(dict.fromkeys(known))
+            self._instances = self._with_trivial(self._instances + instances)
             self._plans.append(Plan(self._instances, None))

@@ -11,9 +11,10 @@ from referee.provers.smt.rounds import Rounds
 from referee.provers.smt.theories.bitvectors import add_identities
 from referee.provers.smt.transitivity import add_chords
 from referee.smt.refutation.checker import MAGIC, VERSION
-from referee.smt.refutation.statement import fingerprint
+from referee.smt.refutation.statement import InvalidCertificate, fingerprint
+from referee.smt.syntax.errors import Malformed, Unsupported
 from referee.smt.syntax.scopes import Query
-from referee.verdict import Undecided
+from referee.verdict import Reason, Undecided
 
 
 class Plan(NamedTuple):
@@ -48,6 +49,13 @@ class Search:
         self._stage = "time to translate the assertions"
 
     def run(self) -> Certificate | Candidate:
+        try:
+            return self._attempt()
+        except (InvalidCertificate, Malformed, Unsupported) as refusal:
+            message = f"the checker refuses a step that the prover needs: {refusal}"
+            raise Undecided(message, Reason.NO_EVIDENCE) from refusal
+
+    def _attempt(self) -> Certificate | Candidate:
         query, encoding = self._query, self._encode()
         add_chords(encoding)
         add_identities(encoding)

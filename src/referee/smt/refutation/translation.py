@@ -160,6 +160,7 @@ class Translator:
         """Of each binder that has a node."""
         self._limits = limits
         self._closed: Values = {}
+        self._circuits: dict[tuple[object, ...], int] = {}
         self._calls: dict[tuple[Function, tuple[int, ...]], Values] = {}
 
     def node(self, root: Term, bindings: Iterable[tuple[Term, int]] = ()) -> int:
@@ -209,7 +210,9 @@ class Translator:
         if not isinstance(op, Builtin) and op is not TO_REAL:
             return _uninterpreted(graph, args, term)
         if op.name in BLASTED:
-            word = blast(graph, op.name, op.indices, args)
+            key = (op, *args)
+            word = self._circuits.get(key) or blast(graph, op.name, op.indices, args)
+            self._circuits[key] = word
             if term.sort.width and word > max(args):
                 graph.origins.setdefault(word, (op.name, tuple(args)))
             return word

@@ -1,7 +1,7 @@
 """Bit-vectors as polynomials, and as integers."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Any, Final
 
 from referee.limits import TimeLimit
@@ -17,8 +17,10 @@ _MOST_REDUCTIONS: Final = 200
 _MOST_PREMISES: Final = 200
 _WIDEST: Final = 4096
 _DIVISIONS: Final = ("bvudiv", "bvurem")
-_DIVISION_WIDTHS: Final = range(12, 513)
+_WIDE: Final = range(12, 513)
 _MOST_DIVISIONS: Final = 20
+_MULTIPLIERS: Final = ("bvmul", "bvsdiv", "bvsrem", *_DIVISIONS)
+_MOST_PAIRED: Final = 8
 _AS_INTEGERS: Final = {
     "bvadd": "word-sum",
     "bvsub": "word-difference",
@@ -40,6 +42,7 @@ def add_identities(encoding: Encoding) -> None:
     """
     graph = encoding.graph
     _add_divisions(encoding)
+    _add_congruences(encoding)
     if not any(name in ("bvmul", "bvadd", "bvsub") for name, _ in graph.origins.values()):
         return
     ring, known = _Ring(encoding), set(_asserted(encoding))
@@ -67,10 +70,22 @@ def _add_divisions(encoding: Encoding) -> None:
     divisions = [(word, *origins[word]) for word in origins if origins[word][0] in _DIVISIONS]
     factors = {arg for name, args in origins.values() if name == "bvmul" for arg in args}
     for word, _, args in divisions[:_MOST_DIVISIONS]:
-        if encoding.graph.sort(word).width in _DIVISION_WIDTHS:
+        if encoding.graph.sort(word).width in _WIDE:
             encoding.law("word-division-bounds", *args)
             if word in factors:
                 encoding.law("word-division", *args, about=TRUE)
+
+
+def _add_congruences(encoding: Encoding) -> None:
+    graph, alike = encoding.graph, dict[tuple[str, int], list[tuple[int, ...]]]()
+    for word, (name, args) in graph.origins.items():
+        if name in _MULTIPLIERS and len(args) == 2 and graph.sort(word).width in _WIDE:
+            alike.setdefault((name, graph.sort(word).width), []).append(args)
+    for (name, _), operands in alike.items():
+        for first, second in combinations(operands[:_MOST_PAIRED], 2):
+            constants = [[graph.unsigned(arg) for arg in each] for each in (first, second)]
+            if all(None in pair or pair[0] == pair[1] for pair in zip(*constants, strict=True)):
+                encoding.law(f"same-{name}", *first, *second)
 
 
 def _asserted(encoding: Encoding) -> Iterator[int]:

@@ -67,3 +67,25 @@
   (and (bvule (bvurem v w) v)
        (or (= w (_ bv0 WIDTH)) (and (bvult (bvurem v w) w) (bvule (bvudiv v w) v)))))
   :named word-division-bounds))
+
+; Two such circuits on equal words agree, which is hard to see from their bits.
+
+(assert (! (forall ((v Word) (w Word) (x Word) (y Word))
+  (=> (and (= v x) (= w y)) (= (bvmul v w) (bvmul x y))))
+  :named same-bvmul))
+
+(assert (! (forall ((v Word) (w Word) (x Word) (y Word))
+  (=> (and (= v x) (= w y)) (= (bvudiv v w) (bvudiv x y))))
+  :named same-bvudiv))
+
+(assert (! (forall ((v Word) (w Word) (x Word) (y Word))
+  (=> (and (= v x) (= w y)) (= (bvurem v w) (bvurem x y))))
+  :named same-bvurem))
+
+(assert (! (forall ((v Word) (w Word) (x Word) (y Word))
+  (=> (and (= v x) (= w y)) (= (bvsdiv v w) (bvsdiv x y))))
+  :named same-bvsdiv))
+
+(assert (! (forall ((v Word) (w Word) (x Word) (y Word))
+  (=> (and (= v x) (= w y)) (= (bvsrem v w) (bvsrem x y))))
+  :named same-bvsrem))
