@@ -25,6 +25,8 @@ _HEAD_START_SECONDS: Final = 0.7
 _PATIENCE_SECONDS: Final = 1.2
 """How long one solver works alone, before the next starts too."""
 _MUCH_SMALLER: Final = 0.6
+_MANY_ASSERTIONS: Final = 100
+"""Among more than this, our prover alone will not find the few that matter."""
 _AT_ONCE: Final = 0.0
 
 
@@ -142,6 +144,7 @@ class Inquiry:
             self._postponed = [Plan(self._with_trivial(self._instances), None)]
         while references.is_busy or self._plans or self._postponed:
             late = monotonic() - self._start > self._deadline.remaining()
+            late &= len(self._query.assertions) <= _MANY_ASSERTIONS or not self._stalled.agreeing
             if not self._plans and self._postponed and (late or not references.is_busy):
                 self._plans.append(self._postponed.pop())
             if not self._plans:
@@ -196,6 +199,9 @@ class Inquiry:
             return False
         if self._stalled.agreeing and not references.needs_instances:
             return self._search is None and not self._plans and not self._postponed
+        if references.running and self._search is not None and not references.needs_instances:
+            # It could only add a model, so our own search has the first half of the time.
+            return monotonic() - self._start > self._deadline.remaining()
         if self._has_core and (self._search is not None or self._plans):
             return references.seconds > 3 * _PATIENCE_SECONDS
         return not references.running or self._fell_short or references.seconds > _PATIENCE_SECONDS

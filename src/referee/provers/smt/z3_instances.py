@@ -63,7 +63,11 @@ def z3_instances(whole: str) -> Iterator[Tuples | None]:
     ways = [(simpler, True)] * (simpler is not whole) + [(whole, True), (whole, False)]
     for turn, (text, by_proof) in product(range(_TURNS), ways):
         context = z3.Context(proof=by_proof)
-        solver = z3.Solver(ctx=context) if by_proof else z3.SimpleSolver(ctx=context)
+        is_plain = by_proof and turn % 2 == 0
+        solver = z3.Solver(ctx=context) if is_plain else z3.SimpleSolver(ctx=context)
+        if turn % 2:
+            # As program verifiers run it: by the structure of the formula, and sparing instances.
+            solver.set("auto_config", False, "case_split", 3, "qi.eager_threshold", 5.0)
         solver.set("random_seed", turn, "mbqi", text is whole)
         try:
             solver.add(z3.parse_smt2_string(text, ctx=context))
