@@ -29,6 +29,14 @@ QUAD 1 0 0 -1 COND 0 SQUARES 0
 RTP range -4 -4 SOL 1 best 1 0 2 DER 1
 plane G -4 OBJ { tan 0 } -1
 """
+BENT = """\
+VER referee-1 VAR 1 x INT 0 OBJ min 0 CON 1 1 low G 1 1 0 1
+QUAD 1 0 0 3 COND 0 SQUARES 0
+RTP range 3 3 SOL 1 best 1 0 1 DER 3
+split G 0 2 1 1 2 -3 { bent 0 1 0 3 } -1
+touch G -1 2 2 1 0 -2 { sqr 0 1 } -1
+both G 3 OBJ { lin 3 1 1 2 3 0 6 } -1
+"""
 RAY = """\
 VER referee-1 VAR 2 x y INT 0 OBJ min 1 0 -1 CON 0 0
 QUAD 1 1 1 1 COND 1 sos1 2 0 1 SQUARES 0
@@ -46,6 +54,7 @@ def claim_of(text, problem=None):
         (CHOICE, PROBLEM, "the optimum is 1"),
         (SEMI, None, "the optimum is 3"),
         (CONCAVE, None, "the optimum is -4"),
+        (BENT, None, "the optimum is 3"),
         (RAY, None, "the problem is unbounded"),
     ],
 )
@@ -84,6 +93,11 @@ def test_true_certificates(text, problem, summary):
         (SEMI, "{ or 0 0 2 1 1 3 1 3 }", "{ tan 0 }", "no rule tan"),
         (CONCAVE, "plane G -4", "plane G -1", "but proves"),
         (CONCAVE, "high L 2", "high G -2", "do not show convexity"),
+        (BENT, "2 -3 { bent 0 1 0 3", "2 -4 { bent 0 1 0 4", "no such weight"),
+        (BENT, "SQUARES 0", "SQUARES 1 1 1 0 1", "no such weight"),
+        (BENT, "split G 0", "split G 1", "but proves"),
+        (BENT, "touch G -1", "touch G 0", "but proves"),
+        (BENT, "sqr 0 1", "sqr 1 1", "no column 1"),
         (RAY, "start 0", "start 1 1 1", "does not improve"),
         (RAY, "1 1 1 COND 1 sos1 2 0 1 SQUARES 0\nRTP range -inf inf SOL 2 start 0",
          "1 1 0 COND 1 sos1 2 0 1 SQUARES 0\nRTP range -inf inf SOL 2 start 1 1 1", "ray leaves"),

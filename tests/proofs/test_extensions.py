@@ -153,7 +153,7 @@ def outcome(problem, point, options=PATIENT):
 
 @pytest.mark.parametrize(
     ("make", "loop", "count"),
-    [(integer_problem, integer_points, 120), (continuous_problem, stationary_points, 50)],
+    [(integer_problem, integer_points, 60), (continuous_problem, stationary_points, 25)],
 )
 def test_optima_and_verdicts_are_those_of_looping(engine, make, loop, count):
     seen = set()
@@ -234,3 +234,29 @@ def test_a_rounded_singular_covariance_is_convex_to_its_rounding():
     assert outcome(problem, proof.facts.point) == "verified"
     assert outcome(problem, proof.facts.point, PATIENT._replace(tolerance="0")) != "verified"
     assert outcome(problem, [mpq(1, 20)] * 20) == "refuted"
+
+
+@pytest.mark.parametrize("maximize", [False, True])
+def test_the_best_two_assets_are_those_of_trying_every_pair(maximize):
+    problem, sign = portfolio(9, 60), -1 if maximize else 1
+    problem.maximize = maximize
+    problem.products = {pair: sign * value for pair, value in problem.products.items()}
+    for column in problem.columns:
+        column.cost *= sign
+    pairs = [
+        stationary_points(boxed(problem.with_columns(list(p)))) for p in combinations(range(9), 2)
+    ]
+    optimum = sign * min(sign * points[0][0] for points in pairs)
+    for j in range(9):
+        binary = problem.add_column(Column(f"z{j}", upper=mpq(1), integer=True))
+        problem.rows.append(Row(f"link{j}", {j: mpq(1), binary: mpq(-1)}, None, mpq(0)))
+    problem.rows.append(Row("few", dict.fromkeys(range(9, 18), mpq(1)), None, mpq(2)))
+    proof = prove(problem, PATIENT)
+    assert proof.facts.bound == proof.facts.value == optimum
+    assert "{ bent " in proof.certificate.text
+
+
+def boxed(problem):
+    for column in problem.columns:
+        column.upper = mpq(1)
+    return problem

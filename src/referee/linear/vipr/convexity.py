@@ -15,7 +15,7 @@ from referee.limits import Deadline
 from referee.linear.problem import ONE, ZERO, Products, Terms
 from referee.linear.vipr.rules import GREATER, LESS, Constraint, InvalidCertificate
 from referee.linear.vipr.statement import Statement
-from referee.linear.vipr.sums import slopes_at, value_at
+from referee.linear.vipr.sums import add_multiple, slopes_at, value_at
 
 Square = tuple[mpq, Terms]
 """A positive weight, and the sum that is squared."""
@@ -29,7 +29,8 @@ class Tangents:
         self._statement = statement
         self._sign = -1 if statement.maximize else 1
         convex = {pair: self._sign * value for pair, value in statement.products.items()}
-        self.shortfalls = shortfalls(convex, squares, deadline)
+        self._lacking = _lacking(convex, squares, deadline)
+        self.shortfalls = {j: value for j, value in self._lacking.items() if value > ZERO}
         self._lower, self._upper = box_of(statement)
         for j in self.shortfalls:
             if j not in self._lower or j not in self._upper:
@@ -46,6 +47,23 @@ class Tangents:
         terms = {j: -slope for j, slope in slopes.items()} | {len(point): ONE}
         return Constraint(terms, self._sign * GREATER, side)
 
+    def bent(self, point: list[mpq], weights: Terms) -> Constraint:
+        """The plane, plus `weight * (x - point)^2` for columns that have that much to spare."""
+        plane = self.at(point)
+        for j, weight in weights.items():
+            if not ZERO < weight <= -self._lacking.get(j, ZERO):
+                raise InvalidCertificate(f"{self._statement.names[j]} has no such weight to spare")
+            tangent = square_tangent(len(point), j, point[j])
+            add_multiple(plane.terms, -self._sign * weight, tangent.terms)
+            plane.rhs -= self._sign * weight * tangent.rhs
+        return plane
+
+
+def square_tangent(size: int, column: int, value: mpq) -> Constraint:
+    """`(x - value)^2 >= 0`. The columns' squares are numbered after the sum of the products."""
+    terms = {size + 1 + column: ONE} | ({column: -2 * value} if value else {})
+    return Constraint(terms, GREATER, -value * value)
+
 
 def box_of(statement: Statement) -> tuple[Terms, Terms]:
     """By column, a lower and an upper bound from the constraints that have one term."""
@@ -59,7 +77,8 @@ def box_of(statement: Statement) -> tuple[Terms, Terms]:
     return box[GREATER], box[LESS]
 
 
-def shortfalls(products: Products, squares: list[Square], deadline: Deadline) -> Terms:
+def _lacking(products: Products, squares: list[Square], deadline: Deadline) -> Terms:
+    """By column, the shortfall, which is negative where there is some to spare."""
     if any(weight <= ZERO for weight, _ in squares):
         raise InvalidCertificate("a square's weight is not positive")
     remainder = dict(products)
@@ -70,7 +89,7 @@ def shortfalls(products: Products, squares: list[Square], deadline: Deadline) ->
         share = (-value if i == j else abs(value)) / 2
         lacking[i] = lacking.get(i, ZERO) + share
         lacking[j] = lacking.get(j, ZERO) + share
-    return {j: value for j, value in lacking.items() if value > ZERO}
+    return lacking
 
 
 def _entries(squares: list[Square], deadline: Deadline) -> Iterator[tuple[int, int, mpq]]:

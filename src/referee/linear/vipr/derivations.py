@@ -23,14 +23,16 @@ class Derivations:
     def __init__(
         self, words: Words, statement: Statement, squares: list[Square] | None, best: mpq | None
     ) -> None:
-        """`squares` is None in a plain VIPR file, which has neither `or` nor `tan`."""
+        """`squares` is None in a plain VIPR file, which has none of our own rules."""
         self._words = words
         self._statement = statement
         self._squares = squares
         self._tangents: Tangents | None = None
         self._best = best
         self.objective = statement.whole_objective()
-        self._names = statement.names + ["(products)"] * bool(statement.products)
+        self._names = statement.names
+        if statement.products:
+            self._names = [*self._names, "(products)", *[f"{name}^2" for name in self._names]]
         self.conditions: set[int] = set()
         """The conditions that a step has branched on."""
         self._known = dict(enumerate(statement.constraints))
@@ -71,14 +73,8 @@ class Derivations:
             derived = rules.rnd(self._combination(), statement.integers)
         elif rule == "sol":
             derived = rules.sol(self.objective, statement.maximize, self._best, statement.integers)
-        elif rule == "tan" and self._squares is not None and statement.products:
-            if self._tangents is None:
-                from referee.linear.vipr import convexity
-
-                self._tangents = convexity.Tangents(
-                    statement, self._squares, self._words.source.deadline
-                )
-            derived = self._tangents.at(self._words.point(len(statement.names)))
+        elif rule in ("tan", "bent", "sqr") and self._squares is not None and statement.products:
+            derived = self._tangent(rule, self._squares)
         else:
             raise InvalidCertificate(f"there is no rule {rule[:40]}")
         self._require(derived, stated)
@@ -106,6 +102,20 @@ class Derivations:
         self._require(one, stated)
         self._require(other, stated)
         return (one.assumptions - {cited[1]}) | (other.assumptions - {cited[3]})
+
+    def _tangent(self, rule: str, squares: list[Square]) -> Constraint:
+        from referee.linear.vipr import convexity
+
+        words, size = self._words, len(self._statement.names)
+        if rule == "sqr":
+            if (column := words.count()) >= size:
+                raise InvalidCertificate(f"there is no column {column}")
+            return convexity.square_tangent(size, column, words.number(words.word()))
+        if self._tangents is None:
+            self._tangents = convexity.Tangents(self._statement, squares, words.source.deadline)
+        if rule == "tan":
+            return self._tangents.at(words.point(size))
+        return self._tangents.bent(words.point(size), words.terms(size, words.count()))
 
     def _either(self, stated: Constraint) -> frozenset[int]:
         words, conditions = self._words, self._statement.conditions

@@ -13,6 +13,7 @@ from typing import Any, Final
 import numpy as np
 
 from referee.linear.vipr.convexity import Square
+from referee.provers.linear.perspective import Switch
 from referee.provers.linear.proof import approximate
 from referee.provers.linear.system import Floats
 
@@ -114,7 +115,7 @@ class Curves:
         self._add(touches)
 
     def _priced_roots(self) -> list[float]:
-        duals = self._highs.getSolution().row_dual[self._first_row :]
+        duals = self._highs.getSolution().row_dual[self._first_row :][: len(self._norms)]
         return [-dual / (2 * norm) for dual, norm in zip(duals, self._norms, strict=True)]
 
     def touching_point(self, near: Floats) -> Floats:
@@ -127,3 +128,48 @@ class Curves:
             if abs(form[0]) > 1e-4 * float(np.abs(form).max()) and abs(form[0]) > 1e-12 * largest:
                 point[columns[0]] += (root - form @ point[columns]) / form[0]
         return point
+
+
+class Perspectives:
+    """Adds a column for each switched square, and rows that hold it up."""
+
+    def __init__(self, highs: Any, switches: list[Switch], scale: float, anchor: Floats) -> None:
+        self._highs = highs
+        self._switches = switches
+        self._weights = [scale * float(switch.weight) for switch in switches]
+        self._first_column, self._first_row = highs.getNumCol(), highs.getNumRow()
+        self._rows: list[tuple[int, float]] = []
+        ones, none = np.ones(len(switches)), np.zeros(0, dtype=np.int32)
+        highs.addCols(len(switches), ones, 0 * ones, inf * ones, 0, none, none, np.zeros(0))
+        largest = float(np.abs(anchor).max()) or 1.0
+        for k, switch in enumerate(switches):
+            self._add(k, float(anchor[switch.column]) or min(switch.reach, largest))
+
+    def _add(self, k: int, touch: float) -> None:
+        switch, weight = self._switches[k], self._weights[k]
+        columns = np.array([switch.column, switch.binary, self._first_column + k], dtype=np.int32)
+        entries = np.array([-2 * touch * weight, touch * touch * weight, 1.0])
+        self._highs.addRow(0.0, inf, 3, columns, entries)
+        self._rows += [(k, touch)] * (self._highs.getNumRow() - self._first_row - len(self._rows))
+
+    def errors(self, values: list[float]) -> list[tuple[float, float]]:
+        """For each square: how much its rows lack at HiGHS's values, and where to touch it."""
+        errors = []
+        for k, switch in enumerate(self._switches):
+            x, z = values[switch.column], values[switch.binary]
+            touch = min(max(x / max(z, 1e-9), 0.0), switch.reach)
+            wanted = self._weights[k] * (2 * touch * x - touch * touch * z)
+            errors.append((max(wanted - values[self._first_column + k], 0.0), touch))
+        return errors
+
+    def refine(self, errors: list[tuple[float, float]], least: float) -> None:
+        for k, (error, touch) in enumerate(errors):
+            if error > least:
+                self._add(k, touch)
+
+    def touches(self, duals: list[float]) -> list[float]:
+        """For each square, the one tangent that does as well as the duals' mix of its rows."""
+        touches = [0.0] * len(self._switches)
+        for (k, touch), dual in zip(self._rows, duals[self._first_row :], strict=False):
+            touches[k] += touch * dual
+        return touches

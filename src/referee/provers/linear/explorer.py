@@ -25,7 +25,7 @@ from referee.provers.linear.tree import SHALLOW, Node, Tree
 # The goal of a small problem counts only after this many nodes, so that it is solved outright.
 _PATIENCE: Final = 300
 _SMALL: Final = 200
-# With this many variables, fewer open nodes get a proved bound.
+# With this many variables, or a fifth as many products, fewer open nodes get a proved bound.
 _LARGE: Final = 2000
 _REPEATS_BEFORE_LATTICE: Final = {True: 12, False: 3}
 """By whether HiGHS guides."""
@@ -152,7 +152,7 @@ class Explorer:
         conflict = next(filter(None, map(model.crossing, changed)), None)
         if conflict := conflict or self._propagator.run(changed, self._tree.tighten):
             return conflict
-        shallow = SHALLOW if len(model.terms) < _LARGE else SHALLOW // 2
+        shallow = SHALLOW if len(model.terms) + 5 * len(model.products) < _LARGE else SHALLOW // 2
         outcome = self._relaxation.solve(cutoff, node.depth <= shallow)
         match outcome:
             case Step():

@@ -12,7 +12,7 @@ from gmpy2 import mpq
 from referee.limits import Deadline
 from referee.linear.problem import ZERO, Terms
 from referee.linear.vipr.sums import form_at
-from referee.provers.linear.curves import Curves
+from referee.provers.linear.curves import Curves, Perspectives
 from referee.provers.linear.highs import STATUS, quiet_highs, run, tighten_tolerances
 from referee.provers.linear.model import Model
 from referee.provers.linear.proof import approximate
@@ -49,6 +49,7 @@ class Guide:
         """How far a bound can move per unit of error in each row's dual."""
         self._integers = np.array(model.integers, dtype=np.intp)
         self._curves: Curves | None = None
+        self._perspectives: Perspectives | None = None
         self._solution: Any = None
         self._costs = np.zeros(model.size)
         self._costs[list(model.cost)] = floats(list(model.cost.values()))
@@ -107,16 +108,32 @@ class Guide:
         error = (approximate(model.value(point)) - cutoff) / 4
         error = error if 1e-9 * size < error < size else 1e-6 * size
         self._curves = Curves(self._highs, model.squares, self._scale, near, error)
+        if model.switches:
+            self._perspectives = Perspectives(self._highs, model.switches, self._scale, near)
         tighten_tolerances(self._highs, 1e-9)
 
     def curve_error(self) -> float:
         """How much the true cost at the solution exceeds the estimate."""
         assert self._curves is not None
-        return self._curves.error(self._columns()) / self._scale
+        switched = sum(error for error, _ in self._switched_errors())
+        return (self._curves.error(self._columns()) + switched) / self._scale
+
+    def _switched_errors(self) -> list[tuple[float, float]]:
+        perspectives = self._perspectives
+        return [] if perspectives is None else perspectives.errors(self._solved().col_value)
 
     def refine_curves(self) -> None:
         assert self._curves is not None
-        self._curves.refine(self._columns())
+        errors, total = self._switched_errors(), self.curve_error() * self._scale
+        if self._curves.error(self._columns()) > total / 10:
+            self._curves.refine(self._columns())
+        if self._perspectives is not None:
+            self._perspectives.refine(errors, total / (4 * len(errors)))
+
+    def touches(self) -> list[mpq]:
+        """Where the duals touch each switched square."""
+        assert self._perspectives is not None
+        return [mpq(touch) for touch in self._perspectives.touches(self._solved().row_dual)]
 
     def touching_point(self) -> list[mpq] | None:
         """Where a quadratic cost has the tangent plane that goes with the duals."""

@@ -23,6 +23,7 @@ from referee.provers.linear.proof import (
 
 if TYPE_CHECKING:
     from referee.linear.vipr.convexity import Square, Tangents
+    from referee.provers.linear.perspective import Switch
 
 Level: TypeAlias = mpq | float
 """A value of the minimised objective: exact, or infinite."""
@@ -47,6 +48,7 @@ class Model:
         self.integers = sorted(statement.integers)
         self.squares: list[Square] = []
         self.tangents: Tangents | None = None
+        self.switches: list[Switch] = []
         self._hessian: dict[int, Terms] = {}
         self.terms: list[Terms] = [{j: ONE} for j in range(size)]
         self.entries: list[Terms] = [{} for _ in range(size)]
@@ -211,18 +213,18 @@ class Model:
         """The bound from any duals. A quadratic cost is replaced by its tangent at `point`."""
         if point is not None:
             return self.cost_bound(self.reduced(self.gradient(point), duals), point)
-        return self._bound(self.reduced(self.free_cost, duals), self.fixed_cost)
+        return self.bound_with(self.reduced(self.free_cost, duals), self.fixed_cost)
 
     def cost_bound(self, reduced: Terms, point: list[mpq] | None = None) -> Step | None:
         """The bound from a sum of variables that equals the cost, or its gradient at `point`."""
         if not self.products:
-            return self._bound(reduced, None)
+            return self.bound_with(reduced, None)
         assert point is not None and self.tangents is not None
         plane = self.tangents.at(point)
         at = terms_text({j: value for j, value in enumerate(point) if value})
-        return self._bound(reduced, Step(plane.terms, plane.sense, plane.rhs, "tan", (), at))
+        return self.bound_with(reduced, Step(plane.terms, plane.sense, plane.rhs, "tan", (), at))
 
-    def _bound(self, reduced: Terms, rest: Step | None) -> Step | None:
+    def bound_with(self, reduced: Terms, rest: Step | None) -> Step | None:
         """`rest` bounds the part of the objective that `reduced` does not stand for."""
         least = self.least(reduced)
         if least is None:

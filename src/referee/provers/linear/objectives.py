@@ -14,6 +14,7 @@ from referee.linear.vipr.convexity import Tangents, box_of
 from referee.linear.vipr.rules import InvalidCertificate
 from referee.linear.vipr.statement import statement_of
 from referee.linear.vipr.sums import form_at, value_at
+from referee.provers.linear import quadratic
 from referee.provers.linear.completion import complete
 from referee.provers.linear.model import Model
 from referee.provers.linear.result import Result
@@ -33,9 +34,18 @@ def search_quadratic(problem: Problem, deadline: Deadline, request: Request) -> 
     lower, upper = box_of(statement)
 
     def may_fall_short(j: int) -> bool:
-        return request.goal is not None and (request.may_raise or (j in lower and j in upper))
+        is_allowed = request.goal is not None and not switches
+        return is_allowed and (request.may_raise or (j in lower and j in upper))
 
     convex = {pair: sign * value for pair, value in statement.products.items()}
+    switches = []
+    if problem.has_integers() and len(problem.columns) + len(problem.rows) > quadratic.TINY:
+        from referee.provers.linear.perspective import switches_of
+
+        model = Model(problem)
+        switches = switches_of(model, convex)
+    for switch in switches:
+        convex[switch.column, switch.column] -= switch.weight
     try:
         squares, raised = sum_of_squares(convex, may_fall_short, deadline)
     except NotConvex as failure:
@@ -45,7 +55,9 @@ def search_quadratic(problem: Problem, deadline: Deadline, request: Request) -> 
     for j, amount in raised.items():
         if request.may_raise and not (j in lower and j in upper and upper[j] - lower[j] < _MODEST):
             problem.products[j, j] += sign * amount
-    model = Model(problem)
+    if not switches:
+        model = Model(problem)
+    model.switches = switches
     try:
         model.squares, model.tangents = squares, Tangents(model.statement, squares, deadline)
     except InvalidCertificate:

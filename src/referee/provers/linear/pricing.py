@@ -15,7 +15,7 @@ def repaired_bound(
     model: Model, duals: Terms, point: list[mpq] | None, deadline: Deadline
 ) -> Step | None:
     """`point` is where a quadratic cost is touched. It may move too, as it sets the gradient."""
-    found = _repaired(model, model.free_cost, duals, point, deadline)
+    found = repaired_duals(model, model.free_cost, duals, point, deadline)
     return None if found is None else model.priced(*found)
 
 
@@ -38,11 +38,11 @@ def system_of(model: Model) -> System:
 
 
 def repaired_absurdity(model: Model, duals: Terms, deadline: Deadline) -> Step | None:
-    found = _repaired(model, {}, duals, None, deadline)
+    found = repaired_duals(model, {}, duals, None, deadline)
     return None if found is None else model.farkas(model.reduced({}, found[0]))
 
 
-def _repaired(
+def repaired_duals(
     model: Model, cost: Terms, duals: Terms, point: list[mpq] | None, deadline: Deadline
 ) -> tuple[Terms, list[mpq] | None] | None:
     """A reduced cost must not point to a bound that its column lacks, nor a dual to such a side."""

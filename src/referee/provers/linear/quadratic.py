@@ -1,6 +1,6 @@
 """The relaxation of a problem with a convex quadratic cost."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import inf
 from typing import TYPE_CHECKING, Final
 
@@ -9,7 +9,7 @@ from gmpy2 import mpq
 from referee.limits import Deadline
 from referee.provers.linear.active_set import ActiveSet
 from referee.provers.linear.model import Level, Model
-from referee.provers.linear.proof import approximate
+from referee.provers.linear.proof import Step, approximate
 from referee.provers.linear.relaxation import Outcome, Relaxation
 from referee.provers.linear.simplex import Infeasible
 
@@ -82,6 +82,18 @@ class QuadraticRelaxation(Relaxation):
                 return guess
             guide.refine_curves()
         return guide.solve()
+
+    def _bounds(self, guide: "Guide", errors: Sequence[float]) -> Iterator[Step]:
+        model = self._model
+        if model.switches and (point := guide.touching_point()) is not None:
+            from referee.provers.linear.perspective import perspective_bound
+
+            duals, touches = guide.duals(0.0), guide.touches()
+            if bound := perspective_bound(
+                model, model.switches, touches, duals, point, self._deadline
+            ):
+                yield bound
+        yield from super()._bounds(guide, errors)
 
     def _feasible_near(self, point: list[mpq]) -> list[mpq] | None:
         from referee.provers.linear.pricing import system_of
