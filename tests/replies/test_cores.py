@@ -41,6 +41,13 @@ def test_assertions_without_a_name_belong_to_every_core():
     )
 
 
+def test_a_core_that_spells_out_unnamed_assertions_must_list_all_that_it_needs():
+    script = NAMED + "(assert (> x 0))(assert (< x 0))(check-sat)(get-unsat-core)"
+    assert outcomes(script, "unsat ((> x 0) (< x 0))") == "unsat core"
+    assert outcomes(script, "unsat ((> x 5) (< x 0))") == "unsat core"
+    assert outcomes(script, "unsat ((> x 0))") == "unsat core:wrong-core"
+
+
 @pytest.mark.parametrize("name", ["model", "error", "function", "objectives", "define-fun", "push"])
 def test_a_name_in_a_core_is_only_a_name(name):
     script = CORE.replace("many", f"|{name}|")

@@ -46,6 +46,13 @@ WRONG = "model:wrong-value"
         ("(get-assertions)", "((< x y))", "model -replies to get-assertions"),
         ("(get-info :all-statistics)", "(:time 0.1)", "model"),
         ("", "(anything else)", "model -other output"),
+        ("", "x = 9", "model -other output"),
+        ("(get-info :name)", '(:name "Z3") "x -> 9"', "model -other output"),
+        ("(get-option :produce-models)", "true", "model"),
+        ("(get-value ((^ x 2) (- 1)))", "(((^ x 2) 9.0) ((- 1) (- 1.0)))", "model"),
+        ("(get-value ((^ x 2)))", "(((^ x 2) 9.5))", WRONG),
+        ("(get-value (x))", "((x 3.0))", "model:ill-formed-model"),
+        ("(get-value (1))", "((1 true))", "model:ill-formed-model"),
     ],
 )
 def test_replies_beside_a_model(commands, replies, expected):
@@ -66,6 +73,19 @@ def test_replies_beside_a_model(commands, replies, expected):
 )
 def test_without_a_model_values_must_fit_the_assertions(terms, reply, expected):
     assert outcomes(f"{SCRIPT}(get-value ({terms}))", f"sat {reply}") == expected
+
+
+def test_numerals_are_reals_in_a_logic_of_reals():
+    script = """(set-logic QF_LRA)(declare-const r Real)(assert (> r 0))
+    (check-sat)(get-value (r (ite (> r 0) 1 2)))"""
+    assert outcomes(script, "sat ((r 1.0) ((ite (> r 0) 1 2) 1.0))") == "model"
+    assert outcomes(script, "sat ((r 1.0) ((ite (> r 0) 1 2) 2.0))") == WRONG
+
+
+@pytest.mark.parametrize("term", ["(to_real n)", "(ite true n 0.5)", "(div 1 0)"])
+def test_an_open_integer_takes_no_fraction(term):
+    script = f"(declare-const n Int)(assert (< 0 {term} 1))(check-sat)(get-value ({term}))"
+    assert outcomes(script, f"sat (({term} 0.5))") in (WRONG, "model:invalid-model")
 
 
 def test_values_of_omitted_symbols_must_fit_each_other():

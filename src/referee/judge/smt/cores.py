@@ -43,7 +43,7 @@ def read_core(
     shapes = _Shapes(candidates)
     printed = members(transcript.words(answered.reply))
     listed: set[Assertion] = set()
-    lists_assumptions = command == ASSUMPTIONS
+    lists_assumptions, lists_unnamed = command == ASSUMPTIONS, False
     for member in printed:
         named = by_name.get(name_of(member[0])) if len(member) == 1 else None
         if named is not None:
@@ -55,8 +55,11 @@ def read_core(
             return Core(name, len(printed), [], joined(member)) if is_certain else None
         listed.update(same)
         lists_assumptions |= _is_literal(member, term) and same[-1] in assumed
+        lists_unnamed |= len(member) > 1 and not any(a.name or a in assumed for a in same)
     lists_names = command == CORE or not (command or assumed)
-    kept = [each for each in asserted if each in listed or not (each.name and lists_names)]
+    # One that spells out an assertion without a name, as cvc5 can, must list all that it needs.
+    given = {a for a in asserted if not (lists_names and (a.name or lists_unnamed))}
+    kept = [each for each in asserted if each in listed or each in given]
     # The standard lets a core rest on all the assumptions. One that lists any must list enough.
     kept += [each for each in assumed if each in listed or not lists_assumptions]
     return Core(name, len(printed), kept, "")

@@ -94,7 +94,8 @@ def adopt_values(printed: list[PrintedValue], evaluator: Evaluator) -> None:
         if pair.is_ground and isinstance(unknown, Open) and is_free_choice(unknown):
             value = evaluator.value(pair.value)
             allowed = unknown.choices is None or value in unknown.choices
-            if allowed and not isinstance(value, Open):
+            # `to_real` hands on an open integer as it is, and that must not become a fraction.
+            if allowed and unknown.term.sort is pair.term.sort and not isinstance(value, Open):
                 evaluator.assume(unknown, value)
 
 

@@ -15,7 +15,8 @@ _JUDGED: Final = frozenset(
     {CORE, ASSUMPTIONS, "get-model", "get-value", "get-assignment", "get-objectives"}
 )
 # What these print claims nothing about the problem.
-_CHATTER: Final = frozenset({"echo", "get-info", "get-option", "help"})
+_PRINT_WORDS: Final = frozenset({"echo", "get-option", "help"})
+_CHATTER: Final = _PRINT_WORDS | {"get-info"}
 # These print a term, which may be an atom, or look like an entry of a Yices model.
 _PRINT_TERMS: Final = frozenset({"eval", "simplify", "display"})
 
@@ -117,5 +118,5 @@ class Replies:
         return names or ["other output"]
 
     def _name(self, rest: list[Reply], response: Response) -> list[str]:
-        has_atoms = response.has_words and self._commands & (_PRINT_TERMS | {"get-proof"})
-        return self.unjudged_name() if rest or has_atoms else []
+        is_chatter = self._commands & _PRINT_WORDS and not self._unjudged
+        return self.unjudged_name() if rest or (response.has_words and not is_chatter) else []

@@ -3,8 +3,8 @@
 from referee.smt.dialects.values import ValueReader
 from referee.smt.syntax.errors import IllFormed, UnknownFunction, Unsupported
 from referee.smt.syntax.lexer import Tokens, joined
-from referee.smt.syntax.sorts import has_hole
-from referee.smt.syntax.terms import Term
+from referee.smt.syntax.sorts import INT, REAL, has_hole
+from referee.smt.syntax.terms import Function, Term, coerce
 
 
 class PrintedValue:
@@ -68,8 +68,15 @@ def _value(reader: ValueReader, text: str, term: Term) -> PrintedValue | None:
     if reader.tokens.peek() == "???" and reader.lookup("???") is None:
         return None
     reader.uses_functions = False
+    start = reader.tokens.position()
     try:
         value = reader.value(term.sort, "a printed value")
     except (UnknownFunction, Unsupported):
         return None
+    except IllFormed:
+        if term.sort is not INT or isinstance(term.op, Function):
+            raise
+        # To a solver it may be a real: a numeral in a logic of reals, or a power in z3.
+        reader.tokens.seek(start)
+        return _value(reader, text, coerce(term, REAL))
     return PrintedValue(text, term, value, not reader.uses_functions)

@@ -45,7 +45,7 @@ class ValueReader(Reader):
         self.uses_functions = False
         """Whether a name that may have a definition was used since this was last cleared."""
         self.rounded_decimal = ""
-        """A number that looks like the rounded form of an irrational."""
+        """The first number that looks like the rounded form of an irrational."""
         self.legacy_strings = False
         self._expected: Sort | None = None
         """The sort of the value that is being read."""
@@ -170,7 +170,7 @@ class ValueReader(Reader):
         if text.endswith("?"):
             raise Unsupported(f"the rounded number {brief(text)}")
         if len(text.partition(".")[2]) == _ROUNDED_DIGITS and self._may_be_irrational():
-            self.rounded_decimal = text
+            self.rounded_decimal = self.rounded_decimal or text
         return super().fraction(text)
 
     def _may_be_irrational(self) -> bool:

@@ -44,7 +44,7 @@ def no_model_exists(proof: Claim) -> Words:
 
 def core_subject(name: str) -> str:
     if name == "core":
-        return "the core and the assertions without a name are"
+        return "the core and the assertions that it may leave out are"
     return "the printed assumptions and every assertion are"
 
 
