@@ -172,6 +172,12 @@ def test_a_stop_at_an_unstated_gap_says_so():
     assert check(problem, answer, gap="0.1").reason == "better-point"
 
 
+def test_an_answer_that_claims_nothing_says_so():
+    assert check(AT_LEAST_ONE, "status: undefined").headline == (
+        "UNDECIDED  no-claim; the answer has no plan, and no status that could be proved"
+    )
+
+
 def test_a_large_sum_keeps_its_units():
     verdict = check(AT_LEAST_ONE, "x 894214337617.25\ny 0\n=obj= 894214337617.25")
     assert verdict.claims[1].evidence["summary"] == "894214337617"

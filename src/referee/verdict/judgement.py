@@ -144,7 +144,8 @@ class Verdict:
         if reason is None:
             phrases = [self.scope, *(claim.scope for claim in self.claims)]
         else:
-            phrases = [REFUTATIONS.get(reason, reason), "" if decisive is None else decisive.scope]
+            cause = self.scope if decisive is None else decisive.scope
+            phrases = [REFUTATIONS.get(reason, reason), cause]
         return "; ".join(dict.fromkeys(filter(None, phrases)))
 
     @property

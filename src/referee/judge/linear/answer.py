@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Final, assert_never
+from typing import assert_never
 
 from referee.judge.linear.allowances import tolerance_of
 from referee.judge.linear.point import rule_on_objective, rule_on_point
@@ -16,9 +16,6 @@ from referee.linear.problem import Problem
 from referee.linear.read import read_answer, read_problem
 from referee.source import Source
 from referee.verdict import Claim, Outcome, UsageError, Verdict
-
-_ONLY_FEASIBLE: Final = "feasible; optimality was not claimed"
-_UNSTATED_GAP: Final = ": the solver stopped at a gap that it does not state"
 
 
 def judge_answer(problem: Source, answer: Source, options: Options) -> Verdict:
@@ -94,7 +91,7 @@ def _verdict(problem: Problem, answer: Answer, options: Options, source: Source 
         answer=answer.status or "",
         not_checked=[*not_checked, *problem.later_objectives],
         warnings=[*problem.warnings, *answer.warnings, *trickle_notes(claims), *_scope(answer)],
-        scope="" if has_status else _ONLY_FEASIBLE + _UNSTATED_GAP * answer.at_gap,
+        scope="" if has_status else _unclaimed(answer),
         records=partial(records_of, problem, answer),
     )
 
@@ -160,6 +157,14 @@ def _refutations(claims: list[Claim]) -> int:
     return sum(claim.outcome is Outcome.REFUTED for claim in claims)
 
 
+def _unclaimed(answer: Answer) -> str:
+    """For the headline of an answer whose status needs no proof."""
+    if answer.point is None:
+        return "the answer has no plan, and no status that could be proved"
+    at_gap = ": the solver stopped at a gap that it does not state" if answer.at_gap else ""
+    return f"feasible; optimality was not claimed{at_gap}"
+
+
 def _scope(answer: Answer) -> list[str]:
     """Says so where the answer claims less than a reader may expect."""
     stated = "its point" if answer.objective is None else "its point and objective"
@@ -170,7 +175,9 @@ def _scope(answer: Answer) -> list[str]:
             return [f"the answer prints no status, so it claims {claimed}; {flag} supplies one"]
         case Status.STOPPED | Status.UNKNOWN:
             note = f"the solver says {quoted(answer.status_text)}, so it claims {claimed}"
-            return [note + "; --gap states the gap that it was given" * answer.at_gap]
+            if answer.at_gap:
+                return [f"{note}; --gap states the gap that it was given"]
+            return [note if answer.point is None else f"{note}; --claim optimal asks for more"]
         case Status.OPTIMAL | Status.INFEASIBLE | Status.UNBOUNDED | Status.INFEASIBLE_OR_UNBOUNDED:
             return []
         case unexpected:
