@@ -59,7 +59,7 @@ def sorts_of(name):
         "Word": [bit_vector(3), bit_vector(1)],
         "Float": FLOATS,
     }.get(first, [INT])
-    sources = FLOATS[::-1] if name == "from-float" else [bit_vector(6), bit_vector(1)]
+    sources = FLOATS if re.match("from-float|float-to-", name) else [bit_vector(6), bit_vector(1)]
     return list(product(firsts, sources if "Source" in laws()[name] else [INT]))
 
 

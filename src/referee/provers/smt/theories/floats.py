@@ -35,6 +35,7 @@ _ROUNDED: Final = {
     "fp.sqrt": "float-root",
     "fp.roundToIntegral": "float-integral",
 }
+_TO_WORDS: Final = {"fp.to_ubv": "float-to-unsigned", "fp.to_sbv": "float-to-signed"}
 _PINNED: Final = (*_ROUNDED, "fp.rem", "fp.to_ubv", "fp.to_sbv", "fp.to_ieee_bv")
 _WIDEST_EXPONENT: Final = 15
 """Past this, the real values are too long to compute with."""
@@ -71,6 +72,8 @@ class Floats(Theory):
             encoding.law("rounding-modes", number, about=number)
         if name in _PLAIN and len(args) <= 2 and self._is_float(args[0]):
             encoding.law(_PLAIN[name], *args, about=number)
+        if name in _TO_WORDS and self._is_float(args[1]):
+            encoding.law(_TO_WORDS[name], number, *args, about=number)
         if not self._is_float(number):
             return
         encoding.law("classes", number, about=number)

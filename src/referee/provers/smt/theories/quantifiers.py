@@ -76,7 +76,8 @@ class Quantifiers(Theory):
         share = max(2, min(4 * self._rounds, _GUESSES_A_ROUND // len(universals)))
         for atom, source in universals[:_GUESSES_A_ROUND]:
             self.graph.deadline.check()
-            fresh = (own for own in ground.tuples(source) if (atom, own) not in self._made)
+            outer = dict(zip(source.binder.free, self.nodes[atom].args, strict=True))
+            fresh = (own for own in ground.tuples(source, outer) if (atom, own) not in self._made)
             for own in islice(fresh, share):
                 self._add(atom, source, own)
 
@@ -106,17 +107,17 @@ class _Ground:
             for each in encoding.statement.numbered
         ]
 
-    def _node(self, term: Term) -> int:
-        """That of a closed term, which has one once any instance has used it."""
-        return self._translator.known(term, {})
+    def _node(self, term: Term, outer: dict[Term, int]) -> int:
+        """That of an outer variable, or of a closed term once any instance has used it."""
+        return self._translator.known(term, outer)
 
     def _newest(self, skolem: Function) -> str:
         return self._arguments.get((skolem, *skolem.domain), [[""]])[-1][-1]
 
-    def tuples(self, source: Quantifier) -> Iterator[tuple[str, ...]]:
+    def tuples(self, source: Quantifier, outer: dict[Term, int]) -> Iterator[tuple[str, ...]]:
         variables, terms = source.binder.variables, subterms([source.body])
         rows = [*self._witness_rows(variables), *self._matches(terms, variables)]
-        pools = [self._pool(variable, rows, terms) for variable in variables]
+        pools = [self._pool(variable, rows, terms, outer) for variable in variables]
         for row in rows:
             yield tuple(row.get(v, pool[0]) for v, pool in zip(variables, pools, strict=True))
         for depth in range(max(map(len, pools))):
@@ -142,14 +143,17 @@ class _Ground:
             rows += [{v: args[k] for k, v in places} for args in found[:_MOST_CANDIDATES] if places]
         return sorted(rows, key=len, reverse=True)
 
-    def _pool(self, variable: Term, rows: list[_Row], terms: list[Term]) -> list[str]:
+    def _pool(
+        self, variable: Term, rows: list[_Row], terms: list[Term], outer: dict[Term, int]
+    ) -> list[str]:
         sort = variable.sort
         pool = [row[variable] for row in rows if variable in row]
         if is_numeric(sort) or sort.width:
             pool.append(value_text(0, sort))
         for term in terms:
             if term.sort is BOOL and isinstance(term.op, Builtin) and variable in term.args:
-                others = [arg for arg in term.args if arg.closed and arg.sort is sort]
-                pool += [reference(node) for node in map(self._node, others) if node]
+                others = [self._node(arg, outer) for arg in term.args if arg.sort is sort]
+                shapes = ("{}", "(+ {} 1)", "(- {} 1)") if is_numeric(sort) else ("{}",)
+                pool += [shape.format(reference(n)) for shape in shapes for n in others if n]
         pool += [*self._by_sort.get(sort, ()), f"(as @any {sort})"]
         return list(dict.fromkeys(pool))[:_MOST_CANDIDATES]

@@ -242,3 +242,18 @@
         (and (= (fp.lt y z) (bvult (concat e f) (concat g h)))
              (= (fp.lt z y) (bvult (concat g h) (concat e f)))))))
   :named encoding-order))
+
+; Conversions to words, where the result fits
+
+(assert (! (forall ((w Word) (m RoundingMode) (x Source))
+  (let ((z (fp.roundToIntegral m x)))
+    (=> (and (not (fp.isNaN z)) (not (fp.isInfinite z)) (< (- 1.0) (fp.to_real z) MODULUS.0))
+        (= (to_real (ubv_to_int ((_ fp.to_ubv WIDTH) m x))) (fp.to_real z)))))
+  :named float-to-unsigned))
+
+(assert (! (forall ((w Word) (m RoundingMode) (x Source))
+  (let ((z (fp.roundToIntegral m x)))
+    (=> (and (not (fp.isNaN z)) (not (fp.isInfinite z))
+             (<= (- MODULUS.0) (* 2.0 (fp.to_real z))) (< (* 2.0 (fp.to_real z)) MODULUS.0))
+        (= (to_real (sbv_to_int ((_ fp.to_sbv WIDTH) m x))) (fp.to_real z)))))
+  :named float-to-signed))
