@@ -35,6 +35,7 @@ class Builder:
         self.positions = positions
         self.problem = Problem()
         self.places: dict[str, int] = {}
+        self.equivalences: list[Row] = []
         self.line = 0
         self.bulk_from = 50_000
         """The line of an MPS file from which it pays to load numpy."""
@@ -136,6 +137,16 @@ class Builder:
         if row.indicator is not None:
             raise self.error(f"row {quoted(row.name)} already has an indicator")
         row.indicator = (column, int(value))
+
+    def add_converses(self) -> None:
+        for row in self.equivalences:
+            from referee.linear.equivalence import add_converse
+
+            try:
+                add_converse(self.problem, row)
+            except ValueError as error:
+                cause = f"the equivalence {quoted(row.name)} cannot be checked: {error}"
+                raise self.source.error(row.line, cause) from None
 
 
 def add_product(products: Products, i: int, j: int, value: mpq) -> None:

@@ -284,6 +284,7 @@ class _Reader:
                 self._set_sides(declared.row, declared.kind)
         self.bounds.finish(self.matrix.marked)
         self.matrix.set_objectives(self.sides)
+        builder.add_converses()
         if self.general is not None:
             self.general.finish()
         builder.line = end

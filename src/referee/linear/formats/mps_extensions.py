@@ -66,10 +66,12 @@ class Extensions:
 
     def indicator(self, fields: list[str]) -> None:
         builder = self.builder
-        if len(fields) != 4 or fields[0].upper() != "IF":
-            raise builder.error("expected IF, a row, a column and 0 or 1")
+        if len(fields) != 4 or fields[0].upper() not in ("IF", "FF"):
+            raise builder.error("expected IF or FF, a row, a column and 0 or 1")
         row, column = self._constraint(fields[1]), builder.known_column(fields[2])
         builder.set_indicator(row, column, builder.number(fields[3]))
+        if fields[0].upper() == "FF":
+            builder.equivalences.append(row)
         self.matrix.mark(self.matrix.declared(fields[1]))
 
     def _constraint(self, name: str) -> Row:

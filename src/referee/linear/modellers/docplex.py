@@ -7,6 +7,7 @@ from gmpy2 import mpq
 
 from referee.linear import general
 from referee.linear.answer import Answer, Printed, Status, Vector
+from referee.linear.equivalence import add_converse
 from referee.linear.modellers.draft import Draft, Sum, refusal
 from referee.linear.modellers.values import held_answer
 from referee.linear.problem import ONE, ZERO, Column, Problem, Row
@@ -23,18 +24,6 @@ _STATUSES: Final = {
 _SENSES: Final = {"LE": "<", "EQ": "=", "GE": ">"}
 
 
-class _Side(NamedTuple):
-    """Two binary columns, which say that an equality is missed from below, or from above."""
-
-    first: int
-    row: Row
-
-    def values(self, point: Vector) -> list[Printed]:
-        value = sum((a * point.values[j] for j, a in self.row.terms.items()), ZERO)
-        miss = round(value - self.row.lower)
-        return [Printed(mpq(int(miss < 0))), Printed(mpq(int(miss > 0)))]
-
-
 def read_model(model: Any) -> Draft:
     draft = Draft(infinity=model.infinity)
     for j, v in enumerate(model.iter_variables()):
@@ -45,8 +34,17 @@ def read_model(model: Any) -> Draft:
     _read_objective(model, draft)
     # User cuts are no part of the problem: they promise to remove no integer point.
     constraints = chain(model.iter_constraints(), model.iter_lazy_constraints())
-    for k, constraint in enumerate(constraints, 1):
+    equivalences = []
+    # Rows that restate a curve or an equivalence follow all of the user's own.
+    for k, constraint in sorted(enumerate(constraints, 1), key=lambda pair: _is_curve(pair[1])):
         _read_constraint(constraint, constraint.name or f"c{k}", draft)
+        if "EquivalenceConstraint" in _kinds(constraint):
+            equivalences.append(draft.problem.rows[-1])
+    for row in equivalences:
+        try:
+            add_converse(draft.problem, row)
+        except ValueError as error:
+            raise refusal(f"the equivalence {row.name}: {error}") from None
     for sos in model.iter_sos():
         members = zip(sos.iter_variables(), sos.weights, strict=True)
         draft.add_sos(sos.name, sos.sos_type.value, members)
@@ -88,10 +86,18 @@ def _read_objective(model: Any, draft: Draft) -> None:
     general.set_objectives(draft.problem, objectives)
 
 
+def _kinds(constraint: Any) -> set[str]:
+    return {cls.__name__ for cls in type(constraint).__mro__}
+
+
+def _is_curve(constraint: Any) -> bool:
+    return "PwlConstraint" in _kinds(constraint)
+
+
 def _read_constraint(
     constraint: Any, name: str, draft: Draft, indicator: tuple[Any, int] | None = None
 ) -> None:
-    kinds = {cls.__name__ for cls in type(constraint).__mro__}
+    kinds = _kinds(constraint)
     if "RangeConstraint" in kinds:
         draft.add_row(name, _sum(constraint.expr), constraint.lb, constraint.ub, indicator)
     elif kinds & {"LinearConstraint", "QuadraticConstraint"}:
@@ -100,10 +106,6 @@ def _read_constraint(
     elif kinds & {"IndicatorConstraint", "EquivalenceConstraint"}:
         switch = constraint.binary_var, constraint.active_value
         _read_constraint(constraint.linear_constraint, name, draft, switch)
-        if constraint.is_equivalence():
-            _add_converse(
-                draft.problem, draft.problem.rows[-1], *draft.problem.rows[-1].indicator or ()
-            )
     elif "PwlConstraint" in kinds:
         curve = constraint.pwl_func.pwl_def_as_breaks
         corners = [(draft.number(x, name), draft.number(y, name)) for x, y in curve.breaksxy]
@@ -114,31 +116,6 @@ def _read_constraint(
         general.add_curve(draft.problem, name, x, y, corners)
     else:
         raise refusal(f"the {type(constraint).__name__} {name}")
-
-
-def _add_converse(problem: Problem, row: Row, switch: int, on: int) -> None:
-    """With its switch off, the row fails: in whole numbers, by at least 1."""
-    sides = [side for side in (row.lower, row.upper) if side is not None]
-    if not all(problem.columns[j].integer for j in row.terms) or any(
-        value.denominator != 1 for value in (*row.terms.values(), *sides)
-    ):
-        raise refusal(f"the equivalence {row.name}, which is not in whole numbers")
-    below = above = (switch, 1 - on)
-    if len(sides) == 2:
-        first = len(problem.columns)
-        problem.additions.append(_Side(first, row))
-        problem.columns += [
-            Column(f"{row.name}.{side}", ZERO, ONE, integer=True) for side in ("below", "above")
-        ]
-        below, above = (first, 1), (first + 1, 1)
-        choice = {first: ONE, first + 1: ONE, switch: ONE if on else -ONE}
-        problem.rows.append(Row(f"{row.name}.converse", choice, mpq(on), mpq(on)))
-    if row.lower is not None:
-        name = f"{row.name}.less"
-        problem.rows.append(Row(name, dict(row.terms), upper=row.lower - 1, indicator=below))
-    if row.upper is not None:
-        name = f"{row.name}.more"
-        problem.rows.append(Row(name, dict(row.terms), lower=row.upper + 1, indicator=above))
 
 
 def read_answer(model: Any, result: Any, draft: Draft) -> Answer | None:

@@ -46,9 +46,7 @@ def read_model(model: Any) -> Draft:
     for v in model.getVars():
         if v.index not in slacks:
             name, kind = _name(v, "VarName"), v.VType
-            column = draft.add_column(
-                v, _name(v, "VarName"), v.LB, v.UB, kind in "IN", kind in "SN"
-            )
+            column = draft.add_column(v, name, v.LB, v.UB, kind in "IN", kind in "SN")
             if kind == "B":
                 make_binary(column)
     for row in model.getConstrs():

@@ -45,7 +45,8 @@ def read_model(model: Any) -> Draft:
     draft.set_objective(Sum(costs, model.getObjoffset()), model.getObjectiveSense() == "maximize")
     if any(each.isNonlinear() for each in constraints):
         _require_quadratic(model, constraints)
-    for constraint in constraints:
+    # Rows that restate `and` and `or` follow all of the user's own.
+    for constraint in sorted(constraints, key=lambda each: each.getConshdlrName() in ("and", "or")):
         if constraint.ptr() not in inner:
             _read_constraint(model, constraint, draft)
     return draft
