@@ -11,7 +11,7 @@ import referee
 from referee.judge.linear.explain.members import Member, Side
 from referee.judge.linear.explain.needs import is_circuit
 from referee.limits import NEVER
-from referee.linear.problem import Column, Problem, Row
+from referee.linear.problem import Column, Problem, Row, Sos
 from tests.explain.support import explained, highs_value, is_feasible, named, part, random_problem
 from tests.linear.support import lp, problem_of
 from tests.support import referee_command
@@ -65,8 +65,11 @@ def least_total(problem):
     return highs_value(twin)
 
 
+@pytest.mark.parametrize("as_large", [False, True])
 @pytest.mark.parametrize("integers", [False, True])
-def test_random_conflicts_and_mends(integers):
+def test_random_conflicts_and_mends(integers, as_large, monkeypatch):
+    for module in ("choice", "conflict", "mend") * as_large:
+        monkeypatch.setattr(f"referee.judge.linear.explain.{module}.MANY_ROWS", 0)
     problems = [random_problem(seed, integers) for seed in range(70)]
     problems = [problem for problem in problems if not is_feasible(problem)]
     assert len(problems) > 25
@@ -158,6 +161,63 @@ def test_a_planted_conflict_is_found(integers):
     names = sorted(member["name"] for member in explanation.records("conflict"))
     assert names == [f"ring{k}" for k in range(5)]
     assert explanation.complete
+
+
+@pytest.mark.parametrize("kind", ["set", "indicator"])
+def test_a_planted_conflict_of_conditions(kind):
+    problem = haystack(300, False)
+    problem.rows = [row for row in problem.rows if not row.name.startswith("ring")]
+    a, b = (problem.add_column(Column(name, upper=mpq(9))) for name in "ab")
+    problem.rows += [Row("low_a", {a: mpq(1)}, mpq(2)), Row("low_b", {b: mpq(1)}, mpq(3))]
+    if kind == "set":
+        problem.sos.append(Sos("one", 1, {a: mpq(1), b: mpq(2)}))
+    else:
+        z = problem.add_column(Column("z", upper=mpq(1), integer=True))
+        problem.rows += [
+            Row(f"one{k}", {j: mpq(1)}, None, mpq(0), indicator=(z, k))
+            for k, j in enumerate((a, b))
+        ]
+    explanation = referee.explain(problem, move="low*", time_limit=120)
+    assert {row["name"][:3] for row in explanation.records("conflict")} == {"low", "one"}
+    assert [(row["name"], row["to"]) for row in explanation.records("mend")] == [("low_a", 0)]
+    assert explanation.complete
+
+
+def test_a_name_moves_its_family_but_not_the_signs():
+    text = lp("cap(1): x <= 3\n cap(2): y <= 9\n caps: x + 2 y <= 20\n need: x - y >= 5")
+    assert [r["name"] for r in explained(text, move="cap").records("mend")] == ["cap(1)"]
+    text = lp("need: x - 9 y >= 5", "Bounds\n x <= 3\n y <= 1")
+    assert [r["name"] for r in explained(text, move=["x", "y"]).records("mend")] == ["x"]
+    with pytest.raises(referee.RefereeError, match="as text"):
+        explained(text, move=[1])
+
+
+def test_a_link_row_moves_only_where_that_is_smaller():
+    tied = explained(lp("link: x - y <= 0\n need: x >= 5", "Bounds\n y <= 3"))
+    assert tied.records("mend")[0]["name"] != "link"
+    mend = part(explained(lp("link: x - y <= 0\n need: 9 x >= 9\n cap: 4 y <= 2")), "mend")
+    assert mend["table"][0]["name"] == "link"
+    assert mend["notes"] == ["or, leaving the rows whose limit is 0: raise cap from 2 to 4"]
+
+
+def test_integers_are_blamed_only_where_they_matter():
+    for row, is_blamed in (("2 x + 2 y = 3", True), ("x + y <= -1", False)):
+        assert ("whole" in str(explained(lp(row, "General\n x y")))) is is_blamed
+
+
+def test_a_quadratic_row_does_not_hide_a_linear_conflict():
+    explanation = explained(lp("a: x >= 5\n b: x <= 3\n ball: [ x ^ 2 + y ^ 2 ] <= 99"))
+    assert [row["name"] for row in explanation.records("conflict")] == ["a", "b"]
+    assert "to end this conflict" in part(explanation, "mend")["summary"]
+    assert not explanation.complete
+
+
+def test_a_broken_plan_for_rows_that_conflict_in_their_rounding():
+    text = lp("a: x = 0.3333333333333333\n b: y = 0.6666666666666666\n c: x + y = 1")
+    explanation = explained(text, {"x": 1, "y": 0})
+    assert (explanation.status, explanation.complete) == ("broken-plan", True)
+    assert float(Fraction(part(explanation, "nearest")["distance"])) == pytest.approx(4 / 3)
+    assert "rounding" in explanation.warnings[0]
 
 
 def test_the_command(tmp_path):

@@ -126,7 +126,6 @@ def test_respelling_changes_nothing(respell):
         (lp("x * y <= 1"), ":4: a quadratic term must stand between [ and ]"),
         (lp("1 <= x >= 2"), ":4: the two relations of a row must point the same way"),
         (lp("x \u2212 y <= 1"), ":4: '\u2212' is a typeset sign"),
-        (lp("r: x <= 1\n r: y <= 1"), ":5: two rows are named 'r'"),
         (lp(objective="[ x ^ 2 ]"), ":2: the objective's quadratic part must end with ] / 2"),
         (lp("", "General Constraints\n g: x = EXP ( y )"), ":6: the general constraint 'g' is of"),
         (lp("", "Scenario one\n x <= 1"), ":5: the section 'Scenario' cannot be read"),

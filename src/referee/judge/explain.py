@@ -62,7 +62,8 @@ def explain_input(
             return explain_problem(parsed, None, None, options, move)
         # The verdict only chooses what to explain, so it gets the smaller part of the time.
         seconds = options.search_deadline().remaining() / 3
-        verdict = judge_parsed(parsed, said, options._replace(search_seconds=seconds))
+        source = problem if isinstance(problem, Source) else None
+        verdict = judge_parsed(parsed, said, options._replace(search_seconds=seconds), source)
         plan = None if said.point is None else said.point.values
         return explain_problem(parsed, plan, verdict, options, move)
     except TimeLimit as error:

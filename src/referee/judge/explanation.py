@@ -8,6 +8,8 @@ from referee.judge.solution import displayed
 from referee.verdict import JSON_FORMAT, Outcome, Record, Verdict
 
 _MOST_ROWS: Final = 50
+# A denominator that no printed float has.
+_TOO_LONG: Final = 10**18
 
 
 class Part(NamedTuple):
@@ -37,7 +39,7 @@ class Part(NamedTuple):
             self.table if self.is_complete or self.kind != "conflict" else self.table[:_MOST_ROWS]
         )
         rows = ([row[key] for key in keys] for row in shown)
-        table = aligned([key.replace("_", " ") for key in keys], rows)
+        table = aligned([key.replace("_", " ") for key in keys], rows, _TOO_LONG)
         rest = len(self.table) - len(shown)
         more = f"  and {rest:,} more, which --json lists" if rest else ""
         return "\n".join(filter(None, [self.summary, table, more, *self.notes]))

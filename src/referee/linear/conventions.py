@@ -47,8 +47,9 @@ class Corner(Enum):
     )
     SENSE_COMMENT = Readings(
         "*SENSE:Maximize is only a comment: minimise, or add an OBJSENSE section",
-        "is told by PuLP to maximise, which the file says only in a comment",
-        ("cbc", "glpk", "highs", "lp_solve", "scip"),
+        "may have maximised, which a file of PuLP's says only in a comment",
+        # A list of values, which names no solver, may be PuLP's own.
+        ("", "cbc", "cplex", "glpk", "gurobi", "highs", "lp_solve", "scip"),
     )
     OBJNAME = Readings(
         "OBJNAME is obeyed", "ignores OBJNAME and optimises the first N row", ("highs",)

@@ -17,7 +17,9 @@ class _Side(NamedTuple):
     def values(self, point: Vector) -> list[Printed]:
         value = sum((a * point.values[j] for j, a in self.row.terms.items()), ZERO)
         whole = round(value)
-        return [Printed(mpq(int(miss))) for miss in (whole < self.row.lower, whole > self.row.upper)]
+        return [
+            Printed(mpq(int(miss))) for miss in (whole < self.row.lower, whole > self.row.upper)
+        ]
 
 
 def add_converse(problem: Problem, row: Row) -> None:

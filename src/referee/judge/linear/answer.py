@@ -37,13 +37,15 @@ def judge_read(source: Source, problem: Problem, answer: Answer, options: Option
     return _verdict(problem, answer, options, source)
 
 
-def judge_parsed(problem: Problem, answer: Answer, options: Options) -> Verdict:
-    """The same for a problem and an answer that no file stands behind."""
+def judge_parsed(
+    problem: Problem, answer: Answer, options: Options, source: Source | None = None
+) -> Verdict:
+    """The same for an answer that may be in no file. `source` is the problem's, if it has one."""
     check_options(options)
     said = _claimed(answer, options)
     if said.status is Status.OPTIMAL and said.point is None:
         raise UsageError("there is no point that could be optimal")
-    return _verdict(problem, said, options, None)
+    return _verdict(problem, said, options, source)
 
 
 def check_options(options: Options) -> None:

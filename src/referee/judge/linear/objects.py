@@ -18,7 +18,8 @@ from referee.verdict import UsageError, Verdict
 
 def judge_objects(problem: object, answer: object, options: Options) -> Verdict:
     try:
-        parsed, said = linear_input(problem, answer, options)
+        opened = _opened(problem, options)
+        parsed, said = linear_input(opened, answer, options)
     except (TimeLimit, MemoryError) as limit:
         return Verdict([claim_at_limit("answer", limit)])
     if said is None and options.claim in (None, "optimal") and not isinstance(problem, Problem):
@@ -28,7 +29,8 @@ def judge_objects(problem: object, answer: object, options: Options) -> Verdict:
             "the model has not been run through a solver as it now stands, or does not keep "
             "the result: solve it, or give the result or the values as the answer"
         )
-    return judge_parsed(parsed, said or Answer(), options)
+    source = opened if isinstance(opened, Source) else None
+    return judge_parsed(parsed, said or Answer(), options, source)
 
 
 def linear_input(

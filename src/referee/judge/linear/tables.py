@@ -22,19 +22,21 @@ def exact(value: mpq) -> str:
     return decimal_text(value) or f"{exact_text(value)} ({short_text(value)})"
 
 
-def cell_text(value: Cell) -> str:
+def cell_text(value: Cell, too_long: int = _TOO_LONG) -> str:
     if isinstance(value, mpq):
-        return exact(value) if value.denominator < _TOO_LONG else _ROUNDED + short_text(value)
+        return exact(value) if value.denominator < too_long else _ROUNDED + short_text(value)
     return "" if value is None else str(value)
 
 
-def aligned(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
+def aligned(
+    headings: Sequence[str], rows: Iterable[Sequence[Cell]], too_long: int = _TOO_LONG
+) -> str:
     table = list(rows)
     if not table:
         return ""
-    texts = [headings, *([cell_text(value) for value in row] for row in table)]
+    texts = [headings, *([cell_text(value, too_long) for value in row] for row in table)]
     widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
     lines = ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in texts]
-    if any(isinstance(v, mpq) and v.denominator >= _TOO_LONG for row in table for v in row):
+    if any(isinstance(v, mpq) and v.denominator >= too_long for row in table for v in row):
         lines.append(f"  {_ROUNDED} marks a rounded number; --json has every digit")
     return "\n".join(lines)

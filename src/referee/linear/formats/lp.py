@@ -66,6 +66,7 @@ class _Reader:
             raise builder.error("the objective has a __pwl term that PWLObj does not define")
         self.bounds.finish()
         self._name_rows()
+        builder.add_converses()
         if self.statements:
             from referee.linear.formats.statements import add_statements
 
@@ -214,11 +215,12 @@ class _Reader:
         tokens, builder = self.tokens, self.builder
         line = tokens.peek().line
         row = Row(self._label(), {}, line=line)
-        if tokens.peek(1).text == "=" and tokens.peek(3).text == "->":
+        if tokens.peek(1).text == "=" and tokens.peek(3).text in ("->", "<->"):
             column = self._column()
             tokens.take()
             builder.set_indicator(row, column, self._number())
-            tokens.take()
+            if tokens.take().text == "<->":
+                builder.equivalences.append(row)
         sides = self._leading_side()
         body = self._expression(False)
         if not sides or tokens.peek().kind is Kind.RELATION:
@@ -282,12 +284,15 @@ class _Reader:
         sets.append(Sos(name, int(kind[1]), {}, builder.line))
 
     def _name_rows(self) -> None:
-        """A row without a label is called c1, c2, ... by its place."""
-        taken: set[str] = set()
-        for row in self.problem.rows:
-            if row.name in taken:
-                raise self.builder.source.error(row.line, f"two rows are named {quoted(row.name)}")
-            if row.name:
+        """A row without a label is called c1, c2, ... by its place. A second `r` is `r#2`."""
+        taken = {row.name for row in self.problem.rows}
+        counts: dict[str, int] = {}
+        for row in self.problem.rows if len(taken) < len(self.problem.rows) else ():
+            counts[row.name] = count = counts.get(row.name, 0) + 1
+            if row.name and count > 1:
+                row.name += f"#{count}"
+                while row.name in taken:
+                    row.name += "_"
                 taken.add(row.name)
         for place, row in enumerate(self.problem.rows, 1):
             if not row.name:

@@ -1,16 +1,13 @@
 """A `docplex.mp.model.Model`. Its `abs`, `min` and `max` are read as the rows that it adds."""
 
 from itertools import chain
-from typing import Any, Final, NamedTuple
-
-from gmpy2 import mpq
+from typing import Any, Final
 
 from referee.linear import general
-from referee.linear.answer import Answer, Printed, Status, Vector
+from referee.linear.answer import Answer, Status
 from referee.linear.equivalence import add_converse
 from referee.linear.modellers.draft import Draft, Sum, refusal
 from referee.linear.modellers.values import held_answer
-from referee.linear.problem import ONE, ZERO, Column, Problem, Row
 
 # By CPLEX's status code. Any other claims nothing, as after a relaxation or with no point.
 _STATUSES: Final = {

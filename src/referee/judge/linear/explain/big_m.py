@@ -13,7 +13,7 @@ from referee.judge.linear.explain.variants import (
     with_objective,
 )
 from referee.judge.options import Options
-from referee.linear.numbers import nearest_integer
+from referee.linear.numbers import magnitude, nearest_integer, scaled
 from referee.linear.problem import ONE, ZERO, Problem, Row, Terms
 from referee.linear.vipr.sums import value_at
 
@@ -91,5 +91,10 @@ def safe_size(problem: Problem, leak: Leak, cutoff: mpq | None, options: Options
         return Safe(ZERO, True)
     if facts is None or facts.bound is None:
         return None
-    size = min(leak.size, max(ZERO, facts.bound - leak.base))
-    return Safe(size, not size or (is_optimum(facts) and len(leak.switches) == 1))
+    size = max(ZERO, facts.bound - leak.base)
+    if size and not is_optimum(facts):
+        # The last digits of a search's bound mean nothing, and a larger M is as safe.
+        unit = scaled(1, magnitude(size) - 2)
+        size = -(-size // unit) * unit
+    is_smallest = not size or (is_optimum(facts) and len(leak.switches) == 1)
+    return Safe(min(leak.size, size), is_smallest)

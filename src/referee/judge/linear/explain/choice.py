@@ -96,12 +96,13 @@ class _Explainer:
         if plan is None and not (is_lp and len(problem.rows) <= MANY_ROWS):
             conflict = linear_conflict(problem, share(options, 1 / 2))
             if conflict is None and not is_lp:
-                conflict = local_conflict(problem, share(options, 2 / 3))
+                conflict = local_conflict(problem, options)
             if conflict is not None:
                 return self._infeasible(conflict)
         if is_lp and (vertex := Vertex.of(problem.copy(), options.deadline)):
             parts = price_parts(problem, Sensitivity(problem, vertex, options))
             return self._best(vertex.point, parts)
+        options.deadline.check()
         proof = prove(problem, options, hint=plan)
         facts = proof.facts
         if facts.infeasible:
@@ -160,8 +161,11 @@ class _Explainer:
         problem, options = self._problem, self._options
         found = leaks(problem, plan)
         nearest = nearest_plan(problem, plan, share(options, 1 / 2 if found else 1))
-        if nearest is None and (model := self._model()).status == "infeasible":
-            return model
+        if nearest is None:
+            model = self._model()
+            # Rows that conflict only in their rounding have been moved, and the plan tried again.
+            if model.status == "infeasible" or self._problem is not problem:
+                return model
         parts = [wording.nearest_part(problem, plan, nearest)]
         if found:
             cutoff = None if nearest is None else self._cutoff(nearest.point)

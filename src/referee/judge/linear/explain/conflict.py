@@ -67,9 +67,10 @@ def local_conflict(problem: Problem, options: Options) -> Conflict | None:
     """A conflict of integers or conditions that shows without an exact search of the whole."""
     from referee.provers.linear.explain.suspects import suspects
 
-    owners = suspects(problem.copy(), share(options, 2 / 3).deadline)
-    search = _Deletion(problem, options)
-    return search.run() if owners and search.accepts(with_bounds(problem, owners), 1 / 2) else None
+    owners = suspects(problem.copy(), share(options, 1 / 2).deadline)
+    search = _Deletion(problem, share(options, 3 / 4))
+    is_found = bool(owners) and search.accepts(with_bounds(problem, owners), 2 / 3)
+    return search.run() if is_found else None
 
 
 def conflict_of(problem: Problem, facts: Certified, options: Options) -> Conflict:

@@ -64,7 +64,7 @@ def smallest_mend(
 def is_least(problem: Problem, mend: Mend) -> bool:
     if mend.moves is None or mend.least is None or mend.is_local:
         return False
-    return total_move(problem, mend.moves) == mend.least
+    return bool(total_move(problem, mend.moves) == mend.least)
 
 
 def _tries(
