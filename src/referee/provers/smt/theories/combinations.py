@@ -5,18 +5,33 @@ exact simplex then finds the contradiction for itself, or does not.
 """
 
 from collections.abc import Callable, Iterator
-from itertools import combinations, combinations_with_replacement
+from functools import cache, partial
+from itertools import combinations
 from typing import Any, Final, NamedTuple
 
 import highspy
+from gmpy2 import mpq
 
 from referee.provers.smt.assignment import Assignment
 from referee.provers.smt.encoding import Encoding
-from referee.provers.smt.theories.nonlinear import monomial, square, times
-from referee.smt.refutation.graph import ONE, Form, Kind
-
-Monomial = tuple[int, ...]
-Polynomial = dict[Monomial, float]
+from referee.provers.smt.theories.algebra import System
+from referee.provers.smt.theories.inequalities import (
+    Inequality,
+    Monomial,
+    added,
+    degree,
+    literal_of,
+    multiplied,
+    scaled,
+    square,
+    stated,
+    tightened,
+    times,
+    variables_of,
+    varying,
+)
+from referee.smt.refutation.graph import TRUE
+from referee.smt.refutation.polynomials import Polynomial
 
 
 class Effort(NamedTuple):
@@ -35,173 +50,145 @@ EFFORTS: Final = (
     Effort(12000, 2, 999, True),
 )
 _MOST_SQUARED_PAIRS: Final = 60
+_FEW_VARIABLES: Final = 4
 _LONGEST_SOLVE_SECONDS: Final = 1.0
+_NOISE: Final = 1e-13
 
 
 class _Bound(NamedTuple):
-    """A polynomial that is positive or, unless `strict`, zero."""
+    """An inequality in floating point, rewritten by the equations."""
 
-    polynomial: Polynomial
+    polynomial: dict[Monomial, float]
     strict: bool
     prove: Callable[[], int]
-    """Adds the steps that derive it, and returns its literal."""
     last: int = 0
     """The position of its last factor, so that each product is made once."""
 
-    @property
-    def degree(self) -> int:
-        return max(map(len, self.polynomial))
 
-
-def _times(a: Polynomial, b: Polynomial) -> Polynomial:
-    total: Polynomial = {}
-    for m, c in a.items():
-        for n, d in b.items():
-            key = tuple(sorted(m + n))
-            total[key] = total.get(key, 0.0) + c * d
-    return {key: coefficient for key, coefficient in total.items() if coefficient}
+def _rounded(inequality: Inequality) -> _Bound:
+    scale = max(map(abs, inequality.polynomial.values()))
+    polynomial = {m: float(c / scale) for m, c in inequality.polynomial.items()}
+    return _Bound(polynomial, inequality.strict, inequality.prove)
 
 
 class Combinations:
-    def __init__(self, encoding: Encoding, assignment: Assignment) -> None:
+    def __init__(self, encoding: Encoding, assignment: Assignment, system: System) -> None:
         self._encoding = encoding
         self._assignment = assignment
-        self._bounds: list[_Bound] = []
-        self._equations: list[tuple[_Bound, _Bound]] = []
-        self._collect()
-        everything = [*self._bounds, *[pair[0] for pair in self._equations]]
-        self._monomials = {m for bound in everything for m in bound.polynomial} | {()}
-        self._variables = sorted({v for m in self._monomials if len(m) > 1 for v in m})
+        self._ideal = system.ideal
+        self._given = [each for each in system.inequalities if varying(each.polynomial)]
+        polynomials = [e.polynomial for e in self._given] + [e[0] for e in self._ideal.basis]
+        self._monomials = {m for each in polynomials for m in each} | {()}
+        self._variables = variables_of(m for m in self._monomials if len(m) > 1)
         self._monomials.update((variable,) for variable in self._variables)
         self._degree = max(2, *map(len, self._monomials))
-
-    def _collect(self) -> None:
-        """The tightest relevant bounds on each sum."""
-        graph = self._encoding.graph
-        tightest: dict[tuple[int, int], tuple[Any, bool, int]] = {}
-        for literal in self._assignment.relevant:
-            if graph.nodes[abs(literal)].kind is Kind.BOUND:
-                side, limit, strict = graph.bound(literal)
-                sign = 1 if literal > 0 else -1
-                entry = (sign * limit, not strict, literal)
-                tightest[side, sign] = min(tightest.get((side, sign), entry), entry)
-        for (side, sign), (limit, weak, literal) in tightest.items():
-            bound = self._bound(side, sign, limit, not weak, literal)
-            opposite = tightest.get((side, -sign))
-            if bound is None:
-                continue
-            if opposite is None or opposite[0] != -limit:
-                self._bounds.append(bound)
-            elif sign > 0 and (other := self._bound(side, -1, -limit, False, opposite[2])):
-                self._equations.append((bound, other))
-
-    def _bound(self, side: int, sign: int, limit: Any, strict: bool, literal: int) -> _Bound | None:
-        exact = self._encoding.statement.polynomials.sum([(-sign, side), (limit, ONE)])
-        if not any(exact):
-            return None
-        scale = max(map(abs, exact.values()))
-        return _Bound({m: float(c / scale) for m, c in exact.items()}, strict, lambda: literal)
+        self._normal_forms: dict[Monomial, dict[Monomial, float]] = {}
 
     def refute(self, effort: Effort) -> bool:
         """Whether it has found, and added, products that seem to contradict each other."""
-        factors = [*self._bounds, *self._squares(), *(self._signs() if effort.guesses else ())]
-        variables = set(self._variables)
+        encoding, variables = self._encoding, set(self._variables)
+        more = [
+            Inequality(multiplied(root, root), False, partial(square, encoding, root))
+            for root in self._roots()
+        ]
+        more += self._signs() if effort.guesses else ()
+        exact = [*self._given, *map(self._ideal.reduced, more)]
+        factors = [_rounded(each) for each in exact if each.polynomial]
         useful = [f for f in factors if any(variables.intersection(m) for m in f.polynomial)]
-        useful.sort(key=lambda bound: (len(bound.polynomial), bound.degree))
-        columns = [*factors, *[bound for pair in self._equations for bound in pair]]
-        columns += self._multiples(effort)
-        columns += self._products(useful, effort)
-        support = _support(columns, self._encoding.graph.deadline.remaining())
+        useful.sort(key=lambda bound: (len(bound.polynomial), degree(bound.polynomial)))
+        columns = factors + self._products(useful, effort)
+        support = _support(columns, encoding.graph.deadline.remaining())
         for bound in support:
             bound.prove()
         return bool(support)
 
-    def _squares(self) -> Iterator[_Bound]:
-        encoding = self._encoding
-        roots = [m[::2] for m in self._monomials if m and m[::2] == m[1::2]]
-        roots = sorted({*roots, *[(variable,) for variable in self._variables]})
-        forms: list[tuple[dict[Monomial, int], int]] = [({root: 1}, 0) for root in roots]
-        forms += [({root: 1}, limit) for root in roots for limit in (1, -1)]
-        pairs = [p for p in combinations(roots, 2) if tuple(sorted(p[0] + p[1])) in self._monomials]
-        forms += [({a: 1, b: s}, 0) for a, b in pairs[:_MOST_SQUARED_PAIRS] for s in (1, -1)]
-        for form, limit in forms:
+    def _roots(self) -> Iterator[Polynomial]:
+        """Polynomials whose squares may help."""
+        one = mpq(1)
+        halves = [m[::2] for m in self._monomials if m and m[::2] == m[1::2]]
+        halves = sorted({*halves, *[(variable,) for variable in self._variables]})
+        yield from ({half: one} for half in halves)
+        yield from ({half: one, (): sign} for half in halves for sign in (1, -1))
+        is_small = len(halves) <= _FEW_VARIABLES
+        pairs = [
+            pair
+            for pair in combinations(halves, 2)
+            if is_small or tuple(sorted(pair[0] + pair[1])) in self._monomials
+        ]
+        for a, b in pairs[:_MOST_SQUARED_PAIRS]:
+            yield from ({a: one, b: sign} for sign in (1, -1))
+            yield from ({a: one, b: -one, (): sign} for sign in (1, -1) if is_small)
+        for each in self._given:
+            yield from _completed_squares(each.polynomial)
+        for equation in self._ideal.basis:
+            for sign in (1, -1):
+                yield from _completed_squares(scaled(equation.polynomial, sign))
 
-            def prove(form: dict[Monomial, int] = form, limit: int = limit) -> int:
-                return square(encoding, {monomial(encoding, m): c for m, c in form.items()}, limit)
-
-            base: Polynomial = {**form, (): -limit}
-            yield _Bound(_times(base, base), False, prove)
-
-    def _signs(self) -> Iterator[_Bound]:
-        given = [bound.polynomial for bound in self._bounds]
+    def _signs(self) -> Iterator[Inequality]:
+        given = [each.polynomial for each in self._given]
         for variable in self._variables:
-            sign = -1 if self._assignment.number(variable) < 0 else 1
-            form: Form = {variable: -sign}
-            strict = self._assignment.number(variable) != 0
-
-            def prove(form: Form = form, strict: bool = strict) -> int:
-                if strict:
-                    return -self._encoding.bound({n: -c for n, c in form.items()}, 0)
-                return self._encoding.bound(form, 0)
-
-            if {(variable,): sign} not in given:
-                yield _Bound({(variable,): sign}, strict, prove)
-
-    def _admits(self, polynomial: Polynomial, effort: Effort) -> bool:
-        return len(polynomial.keys() - self._monomials) <= effort.strangers
+            value = self._assignment.number(variable)
+            polynomial: Polynomial = {(variable,): mpq(-1 if value < 0 else 1)}
+            prove = partial(literal_of, self._encoding, polynomial, value != 0)
+            if polynomial not in given:
+                yield tightened(self._encoding.graph, Inequality(polynomial, value != 0, prove))
 
     def _products(self, factors: list[_Bound], effort: Effort) -> list[_Bound]:
-        encoding, limit = self._encoding, self._degree + effort.extra_degree
-        degrees = [factor.degree for factor in factors]
+        limit = self._degree + effort.extra_degree
+        degrees = [degree(factor.polynomial) for factor in factors]
         queue = [factor._replace(last=index) for index, factor in enumerate(factors)]
+        rooms = [limit - each for each in degrees]
         tries = 20 * effort.products
-        for left in queue:
-            encoding.graph.deadline.check()
-            room = limit - left.degree
+        for left, room in zip(queue, rooms, strict=True):
+            self._encoding.graph.deadline.check()
             # Long products are made of the shortest factors only.
             for index in range(left.last + 1):
                 if degrees[index] > room:
                     continue
                 right = factors[index]
-                polynomial = _times(left.polynomial, right.polynomial)
+                polynomial = self._rewritten(multiplied(left.polynomial, right.polynomial))
                 tries -= 1 + len(polynomial) // 8
-                if polynomial and self._admits(polynomial, effort):
-
-                    def prove(left: _Bound = left, right: _Bound = right) -> int:
-                        return times(encoding, left.prove(), right.prove())
-
+                if polynomial and len(polynomial.keys() - self._monomials) <= effort.strangers:
+                    prove = cache(partial(self._multiply, left, right))
                     queue.append(_Bound(polynomial, left.strict and right.strict, prove, index))
+                    rooms.append(room - max(degrees[index], 1))
             if tries < 0 or len(queue) - len(factors) > effort.products:
                 break
         return queue[len(factors) :]
 
-    def _multiples(self, effort: Effort) -> list[_Bound]:
-        """Each equation times monomials, of either sign."""
-        encoding, found = self._encoding, list[_Bound]()
-        limit = self._degree + effort.extra_degree
-        tries = 5 * effort.products
-        for degree in range(1, limit):
-            for pair in [pair for pair in self._equations if pair[0].degree + degree <= limit]:
-                encoding.graph.deadline.check()
-                for factors in combinations_with_replacement(self._variables, degree):
-                    tries -= 1
-                    if tries < 0 or len(found) > effort.products:
-                        return found
-                    polynomial = _times(pair[0].polynomial, {factors: 1.0})
+    def _rewritten(self, polynomial: dict[Monomial, float]) -> dict[Monomial, float]:
+        if not self._ideal.basis:
+            return polynomial
+        total: dict[Monomial, float] = {}
+        for monomial, coefficient in polynomial.items():
+            if monomial not in self._normal_forms:
+                exact = self._ideal.normal_form({monomial: mpq(1)})
+                self._normal_forms[monomial] = {m: float(c) for m, c in exact.items()}
+            for m, c in self._normal_forms[monomial].items():
+                total[m] = total.get(m, 0.0) + c * coefficient
+        return {m: c for m, c in total.items() if abs(c) > _NOISE}
 
-                    def prove(
-                        pair: tuple[_Bound, _Bound] = pair, factors: Monomial = factors
-                    ) -> int:
-                        for sign in (1, -1):
-                            case = encoding.bound({monomial(encoding, factors): sign}, 0)
-                            for side in pair:
-                                times(encoding, side.prove(), case)
-                        return 0
+    def _multiply(self, left: _Bound, right: _Bound) -> int:
+        literal = times(self._encoding, left.prove(), right.prove())
+        if abs(literal) == TRUE:
+            return literal
+        return self._ideal.reduced(stated(self._encoding, literal)).prove()
 
-                    if self._admits(polynomial, effort):
-                        negated = {m: -c for m, c in polynomial.items()}
-                        found += [_Bound(polynomial, False, prove), _Bound(negated, False, prove)]
-        return found
+
+def _completed_squares(polynomial: Polynomial) -> Iterator[Polynomial]:
+    """The roots of the squares that it subtracts, as far as they have a variable each."""
+    for variable in variables_of(polynomial) if len(polynomial) <= _MOST_SQUARED_PAIRS else ():
+        leading = polynomial.get((variable, variable), 0)
+        if leading < 0 and sum(m.count(variable) > 1 for m in polynomial) == 1:
+            root = {
+                tuple(each for each in m if each != variable): c / (2 * leading)
+                for m, c in polynomial.items()
+                if m.count(variable) == 1
+            }
+            if root and len(root) <= 2 * _FEW_VARIABLES and degree(root) <= 2:
+                root[variable,] = mpq(1)
+                yield root
+                polynomial = added(polynomial, scaled(multiplied(root, root), -leading))
 
 
 def _support(columns: list[_Bound], seconds: float) -> list[_Bound]:

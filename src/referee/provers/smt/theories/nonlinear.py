@@ -5,6 +5,7 @@ a product of two bounds cuts that point off. `combinations` looks further ahead.
 """
 
 from collections import Counter
+from fractions import Fraction
 from itertools import product
 from math import ceil, floor
 from time import process_time
@@ -15,14 +16,16 @@ from gmpy2 import mpq
 from referee.limits import TimeLimit
 from referee.provers.smt.assignment import Assignment
 from referee.provers.smt.encoding import Encoding
+from referee.provers.smt.theories.inequalities import add_signs, monomial, square, times
 from referee.provers.smt.theories.theory import Theory, name_of
-from referee.smt.refutation.graph import TRUE, Form, Kind, Node
+from referee.smt.refutation.graph import Form, Kind, Node
 from referee.smt.syntax.sorts import INT
 from referee.verdict import Undecided
 
 _LARGEST_POWER: Final = 64
 _ROUNDS_BEFORE_COMBINING: Final = 3
 _MOST_COMPARED: Final = 3
+_SIMPLE_DENOMINATOR: Final = 16
 _MOST_BITS: Final = 4096
 
 
@@ -42,6 +45,7 @@ class Nonlinear(Theory):
         self._wasted = 0.0
         """Seconds in which combinations were tried in vain."""
         self._effort = 0
+        self._factored: set[Any] = set()
 
     def introduce(self, number: int, node: Node, name: str) -> None:
         encoding = self.encoding
@@ -84,7 +88,7 @@ class Nonlinear(Theory):
         self._halves[number] = halves
         self.encoding.watch(number, halves[0])
         if not odd:
-            square(self.encoding, {halves[0]: 1}, 0)
+            square(self.encoding, {(halves[0],): 1})
         if name_of(self.nodes[halves[0]]) == "*":
             self.introduce(halves[0], self.nodes[halves[0]], "*")
 
@@ -102,8 +106,11 @@ class Nonlinear(Theory):
         for number in self._wrong(assignment):
             x, y = self._halves[number]
             if _sign(value(number)) != _sign(value(x)) * _sign(value(y)):
-                for a, b, strict in product((1, -1), (1, -1), (False, True)):
-                    self._multiply(({x: a}, 0), ({y: b}, 0), strict)
+                add_signs(self.encoding, {(x,): 1}, {(y,): 1})
+            if max(abs(value(x)), abs(value(y))) <= 1 < abs(value(number)):
+                # These hold whatever the signs are, of which a long product has too many.
+                for a, b in product((1, -1), (1, -1)):
+                    self._multiply(({x: a}, 1), ({y: b}, 1), False)
 
     def persist(self, assignment: Assignment) -> None:
         wrong = self._wrong(assignment)
@@ -116,15 +123,20 @@ class Nonlinear(Theory):
             self._cut(number, assignment)
 
     def _combine(self, assignment: Assignment) -> bool:
+        from referee.provers.smt.theories.algebra import System
         from referee.provers.smt.theories.combinations import EFFORTS, Combinations
 
         start, size = process_time(), self.encoding.size
         if 2 * self._wasted > start - self._start:
             return False
+        system = System(self.encoding, assignment)
+        search = Combinations(self.encoding, assignment, system)
         # The first efforts are so cheap that each try starts with them.
-        search = Combinations(self.encoding, assignment)
-        if any(search.refute(effort) for effort in EFFORTS[: self._effort + 1]):
-            return self.encoding.size > size
+        found = system.refute() or any(map(search.refute, EFFORTS[: self._effort + 1]))
+        if not found and self._effort:
+            system.split(self._factored)
+        if self.encoding.size > size:
+            return True
         self._effort += 1
         self._wasted += process_time() - start
         return False
@@ -158,6 +170,10 @@ class Nonlinear(Theory):
         bounds = [side[number][0][0] for side in (simplex.lower, simplex.upper) if number in side]
         power = 1 << int(abs(value)).bit_length()
         points = [0, 1, -1, *bounds, _sign(value) * power, _sign(value) * (power // 2)]
+        if self.graph.sort(number) is not INT:
+            # Only a tangent at the very point of contact will do, and that is often a simple one.
+            fraction = Fraction(int(value.numerator), int(value.denominator))
+            points.append(fraction.limit_denominator(_SIMPLE_DENOMINATOR))
         for scale in (mpq(8, power), mpq(256, power), 1, 4, 64, 1 << 12, 1 << 32):
             if self.graph.sort(number) is not INT or scale <= 1:
                 points += [mpq(floor(value * scale)) / scale, mpq(ceil(value * scale)) / scale]
@@ -193,28 +209,3 @@ class Nonlinear(Theory):
                             for f, k in ((first, a), (second, b))
                         ]
                         self._multiply(scaled[0], scaled[1], bool(s * t))
-
-
-def monomial(encoding: Encoding, factors: tuple[int, ...]) -> int:
-    if len(factors) == 1:
-        return factors[0]
-    number = encoding.apply("*", *factors)
-    if encoding.graph.nodes[number].args != factors:
-        # Integers among reals were converted.
-        encoding.fact("expand", number, about=number)
-    return number
-
-
-def times(encoding: Encoding, first: int, second: int) -> int:
-    """Add the product of two inequalities, and return its literal."""
-    if TRUE in (abs(first), abs(second)):
-        return TRUE
-    return encoding.fact("product", min(first, second), max(first, second))[-1]
-
-
-def square(encoding: Encoding, form: Form, limit: Any) -> int:
-    """Add that the square of the form less the limit is not negative, and return that literal."""
-    below = encoding.bound(form, limit)
-    above = encoding.bound({node: -factor for node, factor in form.items()}, -limit)
-    times(encoding, below, below)
-    return times(encoding, above, above)

@@ -191,6 +191,7 @@ class _Bounds:
             ("in-numeral", value, _EXACT),
         ):
             if value or law != "in-long-numerals":
+                laws: list[tuple[str, tuple[int, ...]]]
                 laws = [(law, (member, self._encoding.constant(limit, INT)))]
                 yield self._by((number, law), text.replace("N", str(limit)), laws)
 
