@@ -10,7 +10,7 @@ NONLINEAR = [
     "(and (= (mod i 2) 0) (= (mod (h i) 2) 1) (= (* i j) (h i)))",
     "(= (mod (* i (+ i 1)) 2) 1)",
     "(= (+ (* i i) (* j j)) (+ (* 4 (h i)) 3))",
-    "(and (= (+ (* x y y) y (k x)) 0) (< 1 (* 4 x (k x))))",
+    "(and (= (+ (* x y y) y (h i)) 0) (< 1 (* 4 x (h i))))",
     "(and (= (+ (* x x) (* y y)) 1) (> (+ (* 3 x) (* 4 y)) 5))",
     "(and (> i 0) (<= (* i i) j) (< (div j i) i))",
     "(and (= (* x x) 5) (> x 0) (> y 0) (< (* x x x y) (* 11 y)))",
@@ -19,4 +19,4 @@ NONLINEAR = [
 
 @pytest.mark.parametrize("formula", NONLINEAR)
 def test_a_certificate_is_found(formula):
-    assert proves(script(formula), 120)
+    assert proves(script(formula), 60)

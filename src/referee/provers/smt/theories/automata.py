@@ -1,12 +1,13 @@
-"""Whether a regular language is empty, and which lengths its words have, within a budget."""
+"""Whether a regular language is empty, and which lengths and characters its words have."""
 
 from typing import Final, NamedTuple
 
 from referee.smt.evaluation.values import Context
 from referee.smt.theories.regex import Automaton, representatives
-from referee.smt.theories.regex_expressions import NOTHING, Regex
+from referee.smt.theories.regex_expressions import EVERYTHING, MAX_CHARACTER, NOTHING, Regex
 
 _MOST_STEPS: Final = 60_000
+_MOST_STATES: Final = 200
 _MOST_LAYERS: Final = 2000
 
 
@@ -31,6 +32,7 @@ class Automata:
         self._successors: dict[Regex, tuple[Regex, ...]] = {}
         self._empty: dict[Regex, bool] = {}
         self._lengths: dict[Regex, Lengths | None] = {}
+        self._states: dict[Regex, list[Regex]] = {}
         self._steps = 0
 
     def _after(self, state: Regex, alphabet: list[str]) -> tuple[Regex, ...]:
@@ -73,3 +75,29 @@ class Automata:
             layers[layer] = len(layers)
             layer = frozenset(each for state in layer for each in self._after(state, alphabet))
         return Lengths([any(state.nullable for state in each) for each in layers], layers[layer])
+
+    def absent(self, languages: list[Regex], removed: Regex) -> list[tuple[int, int]]:
+        """Runs of codes that are in no word, once `removed` is taken out of the first language."""
+        starts, step = representatives((*languages, removed)), self._automaton.step
+        ends = [*[ord(letter) - 1 for letter in starts[1:]], MAX_CHARACTER]
+        return [
+            (ord(letter), end)
+            for letter, end in zip(starts, ends, strict=True)
+            if all(
+                step(state, letter) is NOTHING
+                for language in languages[step(removed, letter).nullable :]
+                for state in self._reachable(language)
+            )
+        ]
+
+    def _reachable(self, language: Regex) -> list[Regex]:
+        """Where they are too many, one that takes every letter."""
+        if language not in self._states:
+            alphabet, states = representatives((language,)), [language]
+            for state in states:
+                states += [each for each in self._after(state, alphabet) if each not in states]
+                if len(states) > _MOST_STATES:
+                    states = [EVERYTHING]
+                    break
+            self._states[language] = states
+        return self._states[language]

@@ -85,10 +85,10 @@ class Ideal:
         polynomial, graph = equation.polynomial, self._encoding.graph
         uses = Counter(variable for each in polynomial for variable in each)
         unit = content(polynomial.values()) if uses and is_integral(graph, polynomial) else None
-        for variable in sorted(uses):
+        for variable in sorted(uses, key=lambda each: (graph.sort(each) is INT, each)):
             alone = uses[variable] == 1 and (variable,) in polynomial
-            # What replaces an integer must be seen to be one.
-            if alone and (graph.sort(variable) is not INT or abs(polynomial[variable,]) == unit):
+            # Among integers, what replaces one must be seen to be one.
+            if alone and unit in (None, abs(polynomial[variable,])):
                 self._rules[variable] = [_Rule(equation, (variable,))]
                 return True
         return False

@@ -68,6 +68,9 @@ class Strings(Theory):
         if node.kind is Kind.EQUAL and self.graph.sort(node.args[0]) is STRING:
             # The congruence closure then tells the simplex that equal strings are equally long.
             encoding.equal(*[encoding.apply("str.len", side) for side in node.args])
+        if name == "str.to_code" and name_of(self.nodes[node.args[0]]) == "str.from_code":
+            # The law of each makes a term of the other, and that of the inner one says it all.
+            return
         if name and encoding.statement.values.of(number) is None:
             for law in _REDUCTIONS.get((name, len(node.args)), ()):
                 encoding.law(law, *node.args, about=number)

@@ -103,3 +103,26 @@
   (=> (and (<= 0 low (str.len s)) (> n 0) (<= (mod (- (str.len s) low) n) 0))
       (str.in_re s (re.++ (re.loop re.allchar low low) (re.* (re.loop re.allchar n n))))))
   :named in-progression))
+
+(assert (! (forall ((s String) (p RegLan) (q RegLan))
+  (=> (and (str.in_re s p) (= (re.diff p q) re.none)) (str.in_re s q)))
+  :named in-superset))
+
+; A result has none of the characters in p, unless an operand brings one in.
+
+(assert (! (forall ((s String) (i Int) (n Int) (p RegLan))
+  (=> (str.in_re s (re.* (re.diff re.allchar p)))
+      (str.in_re (str.substr s i n) (re.* (re.diff re.allchar p)))))
+  :named substr-without))
+
+(assert (! (forall ((s String) (t String) (u String) (p RegLan))
+  (=> (and (str.in_re s (re.* (re.diff re.allchar (re.diff p (str.to_re t)))))
+           (str.in_re u (re.* (re.diff re.allchar p))))
+      (str.in_re (str.replace_all s t u) (re.* (re.diff re.allchar p)))))
+  :named replace-all-without))
+
+(assert (! (forall ((s String) (q RegLan) (u String) (p RegLan))
+  (=> (and (str.in_re s (re.* (re.diff re.allchar (re.diff p q))))
+           (str.in_re u (re.* (re.diff re.allchar p))))
+      (str.in_re (str.replace_re_all s q u) (re.* (re.diff re.allchar p)))))
+  :named replace-matches-without))
