@@ -9,7 +9,7 @@ NONLINEAR = [
     "(and (> j 0) (distinct (mod (* (mod i j) (mod i j)) j) (mod (* i i) j)))",
     "(and (= (mod i 2) 0) (= (mod (h i) 2) 1) (= (* i j) (h i)))",
     "(= (mod (* i (+ i 1)) 2) 1)",
-    "(= (+ (* i i) (* j j)) (+ (* 4 (h i)) 3))",
+    "(= (* i i) (+ (* 4 j) 3))",
     "(and (= (+ (* x y y) y (h i)) 0) (< 1 (* 4 x (h i))))",
     "(and (= (+ (* x x) (* y y)) 1) (> (+ (* 3 x) (* 4 y)) 5))",
     "(and (> i 0) (<= (* i i) j) (< (div j i) i))",
