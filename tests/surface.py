@@ -79,7 +79,8 @@ def flags(command):
     words = [f"{k} {'optional' * (a.nargs in ('?', '*'))}" for k, a in enumerate(positional)]
     for action in parser._actions:
         for flag in action.option_strings:
-            words.append(f"{flag} {'required' if action.required else action.nargs}")
+            words.append(f"{flag} {action.nargs}")
+            words += [f"{flag} required"] if action.required else []
             words += [f"{flag}={choice}" for choice in action.choices or ()]
     return words
 
