@@ -1,10 +1,11 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-LOWEST := build/lowest
-QUICK := tests/explain/test_plans.py tests/linear/test_lp.py tests/proofs/test_solve.py \
-	tests/theories/test_algebraic.py tests/theories/test_floats.py tests/unsat/test_claims.py \
-	tests/fuzz/test_python.py tests/web/test_server.py
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+CORE := $(addprefix tests/,explain formats linear modellers proofs replies rules smt theories unsat)
+QUICK := $(addprefix tests/,explain/test_plans.py proofs/test_solve.py proofs/test_large.py \
+	linear/test_bulk.py theories/test_algebraic.py theories/test_floats.py unsat/test_checker.py \
+	fuzz/test_python.py runs/test_workers.py web/test_server.py)
 
 .PHONY: demo test lint test-compiled test-lowest
 
@@ -24,31 +25,28 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy --strict src
 	$(BIN)/lint-imports
 
-# The tests again, on a wheel that comes first on the path: compiled code enforces its types.
+# The core's tests on a wheel that comes first on the path: compiled code enforces its types.
 test-compiled: $(VENV)/installed-dev
-	rm -rf build
-	$(BIN)/python -m pip install --quiet --no-deps --target build/installed .
+	rm -rf build/installed build/lib.* build/temp.*
+	MYPYC_OPT_LEVEL=0 $(PIP) --no-deps --target build/installed .
 	PYTHONPATH=$(CURDIR)/build/installed $(BIN)/referee --version | grep compiled
-	PYTHONPATH=$(CURDIR)/build/installed $(BIN)/python -m pytest \
-		--numprocesses=auto --dist=worksteal -q --ignore=tests/web --ignore=tests/runs
+	PYTHONPATH=$(CURDIR)/build/installed REFEREE_CORPUS=none $(BIN)/python -m pytest -q $(CORE)
 
 # A quick part of the tests, on the oldest version of each library that pyproject.toml allows.
-test-lowest:
-	$(PYTHON) -m venv --clear $(LOWEST)
-	$(PYTHON) .ci/lowest.py > $(LOWEST)/constraints.txt
-	$(LOWEST)/bin/python -m pip install --quiet --disable-pip-version-check --no-compile \
-		--constraint $(LOWEST)/constraints.txt --editable '.[all]' playwright pytest scipy
-	$(LOWEST)/bin/python -m pytest -q $(QUICK)
+test-lowest: $(VENV)/installed-dev
+	rm -rf build/lowest
+	$(PIP) --no-compile --no-warn-conflicts --target build/lowest $$($(BIN)/python .ci/lowest.py) scipy
+	PYTHONPATH=$(CURDIR)/build/lowest REFEREE_CORPUS=none $(BIN)/python -m pytest -q $(QUICK)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	$(PIP) --editable .
 	touch $@
 
 $(VENV)/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(PIP) --no-compile --editable '.[dev]'
 	# python-mip brings a `cbc` of its own, which would hide the system's from the tests.
 	rm -f $(BIN)/cbc
 	touch $@ $(VENV)/installed

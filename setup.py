@@ -88,7 +88,8 @@ def extensions():
     groups = [(sorted(modules(patterns)), library) for library, patterns in COMPILED.items()]
     paths = [path for group, _ in groups for path in group]
     flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
-    built = mypycify([*flags, *paths], separate=groups, opt_level="2", debug_level="0")
+    level = os.environ.get("MYPYC_OPT_LEVEL", "2")
+    built = mypycify([*flags, *paths], separate=groups, opt_level=level, debug_level="0")
     for extension in built:
         # Without a C compiler the same modules run as plain Python.
         extension.optional = True

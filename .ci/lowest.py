@@ -1,4 +1,4 @@
-"""Prints pip constraints that pin each dependency to the lowest version that is declared."""
+"""Prints each dependency that has a lowest declared version, pinned to that version."""
 
 import tomllib
 from pathlib import Path
@@ -8,4 +8,4 @@ for group in (project["dependencies"], *project["optional-dependencies"].values(
     for requirement in group:
         name, is_bounded, versions = requirement.partition(">=")
         if is_bounded:
-            print(f"{name.partition('[')[0]}=={versions}")
+            print(f"{name}=={versions}")
