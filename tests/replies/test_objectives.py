@@ -117,3 +117,11 @@ ASK = "(check-sat)(get-objectives)(get-model)"
 )
 def test_z3(commands, expected):
     assert outcomes(X + commands, printed_by("z3", X + commands)) == expected
+
+
+def test_the_value_of_another_term_is_not_taken_for_the_objective():
+    script = """(declare-const x Int)(declare-const y Int)(define-fun gain () Int x)
+    (assert (< x 5))(maximize gain)(check-sat)(get-objectives)(get-model)"""
+    answer = "sat (objectives ({} 4)) ((define-fun x () Int 4) (define-fun y () Int 0))"
+    assert outcomes(script, answer.format("x")) == "model objective optimal"
+    assert outcomes(script, answer.format("y")) == "model -objective -optimal"

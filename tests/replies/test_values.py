@@ -88,6 +88,15 @@ def test_an_open_integer_takes_no_fraction(term):
     assert outcomes(script, f"sat (({term} 0.5))") in (WRONG, "model:invalid-model")
 
 
+@pytest.mark.parametrize("call", ["(f {})", "(div {} 0)"])
+@pytest.mark.parametrize(("value", "expected"), [(5, "model"), (6, WRONG)])
+def test_one_application_has_one_value_however_it_is_written(call, value, expected):
+    known, unknown = call.format(1), call.format("n")
+    script = f"""(declare-fun f (Int) Int)(declare-const n Int)
+    (check-sat)(get-value ({known} {unknown} (+ n 1)))"""
+    assert outcomes(script, f"sat (({known} 5) ({unknown} {value}) ((+ n 1) 2))") == expected
+
+
 def test_values_of_omitted_symbols_must_fit_each_other():
     script = "(declare-const n Int)" + SCRIPT + "(get-value ((> n 1) (> n 0)))"
     assert outcomes(script, MODEL + "(((> n 1) false) ((> n 0) true))") == "model"

@@ -98,10 +98,11 @@ class ModelJudge:
         self, evaluator: Evaluator, values: "list[PrintedValue]", search: "Search | None"
     ) -> Claim:
         assertions = self._query.assertions
+        adopted: list[PrintedValue] = []
         if values:
             from referee.judge.smt.printed_values import adopt_values
 
-            adopt_values(values, evaluator)
+            adopted = adopt_values(values, evaluator)
         false, stopped, unsettled = evaluate(assertions, evaluator)
         if not (false or stopped or unsettled or values):
             return all_true(len(assertions)).claim("model", VERIFIED)
@@ -124,7 +125,7 @@ class ModelJudge:
         if (remaining or open_values) and search is not None:
             from referee.judge.smt.remainder import Remainder
 
-            remainder = Remainder(remaining, open_values, evaluator, search)
+            remainder = Remainder(remaining, open_values, adopted, evaluator, search)
             # In a universe whose size we chose, an omitted symbol could not take every value.
             is_sized = evaluator.model is not self._model
             return remainder.judge(len(assertions), self._tries_omitted and not is_sized)

@@ -51,7 +51,7 @@ def judge_objectives(
     lists = [replies.transcript.words(each) for each in replies.objectives]
     printed = read_optima(lists[0], options.limits) if lists else None
     is_foreign = any(isinstance(p.op, Opaque) for p in subterms(each.term for each in objectives))
-    if is_foreign or (lists and len(printed or []) != len(objectives)):
+    if is_foreign or (lists and not _is_about(printed or [], objectives, query)):
         return Judged([], ["objective"] * bool(lists) + ["optimal"])
     # In a box each objective has a model of its own, and only one of them is printed.
     evaluator = None if judge.is_box else printed_evaluator(query, replies, options)
@@ -67,6 +67,14 @@ def judge_objectives(
     else:
         judge.unprinted(targets)
     return Judged(judge.claims, judge.not_checked)
+
+
+def _is_about(printed: list[Optimum], objectives: list[Objective], query: Query) -> bool:
+    """Whether there is one for each objective, and none bears the name of another term."""
+    return len(printed) == len(objectives) and all(
+        each.is_soft or query.scope.symbols.get(optimum.label, each.term) is each.term
+        for optimum, each in zip(printed, objectives, strict=True)
+    )
 
 
 def _value(term: Term, evaluator: Evaluator | None) -> Any:
@@ -175,7 +183,7 @@ class _Judge:
 
 def _reaches(target: _Target) -> Term:
     """What some model satisfies if the printed value is right."""
-    objective, (value, is_attained) = target
+    objective, (value, is_attained, _) = target
     sign = 1 if objective.maximize else -1
     if value is None:
         return _beyond(objective, sign * _FAR, strictly=False)

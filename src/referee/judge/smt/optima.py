@@ -19,6 +19,8 @@ class Optimum(NamedTuple):
     """A number, or None for an objective without bound."""
     is_attained: bool
     """False also for a value with `epsilon`, which models only approach."""
+    label: str = ""
+    """The first token of the term that it is printed for."""
 
 
 def read_optima(words: list[str], limits: Limits) -> list[Optimum] | None:
@@ -32,9 +34,8 @@ def read_optima(words: list[str], limits: Limits) -> list[Optimum] | None:
         if number is None:
             return None
         is_infinite = "oo" in value
-        optima.append(
-            Optimum(None if is_infinite else number, not is_infinite and "epsilon" not in value)
-        )
+        is_attained = not is_infinite and "epsilon" not in value
+        optima.append(Optimum(None if is_infinite else number, is_attained, parts[0][0]))
     return optima
 
 

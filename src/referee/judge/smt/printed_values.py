@@ -87,8 +87,9 @@ def _is_plain(term: Term) -> bool:
     return not any(isinstance(op, Binder | Opaque) for op in _operators(term))
 
 
-def adopt_values(printed: list[PrintedValue], evaluator: Evaluator) -> None:
+def adopt_values(printed: list[PrintedValue], evaluator: Evaluator) -> list[PrintedValue]:
     """Let printed values fill in what the model leaves open, where any value would be legal."""
+    adopted = []
     for pair in sorted(printed, key=lambda pair: bool(pair.term.args)):
         unknown = evaluator.value(pair.term)
         if pair.is_ground and isinstance(unknown, Open) and is_free_choice(unknown):
@@ -97,6 +98,8 @@ def adopt_values(printed: list[PrintedValue], evaluator: Evaluator) -> None:
             # `to_real` hands on an open integer as it is, and that must not become a fraction.
             if allowed and unknown.term.sort is pair.term.sort and not isinstance(value, Open):
                 evaluator.assume(unknown, value)
+                adopted.append(pair)
+    return adopted
 
 
 def is_free_choice(unknown: Open) -> bool:

@@ -16,6 +16,7 @@ from referee.limits import TimeLimit
 from referee.smt.dialects.get_value import PrintedValue
 from referee.smt.evaluation.evaluator import Evaluator, Frame
 from referee.smt.evaluation.goals import constant
+from referee.smt.evaluation.substitution import Substitution
 from referee.smt.evaluation.values import Open
 from referee.smt.syntax.scopes import Assertion
 from referee.smt.syntax.terms import Function, Term, literal, subterms
@@ -31,6 +32,7 @@ class Remainder:
         self,
         assertions: list[Assertion],
         values: list[PrintedValue],
+        adopted: list[PrintedValue],
         evaluator: Evaluator,
         search: Search,
     ) -> None:
@@ -38,6 +40,9 @@ class Remainder:
         self._search = search
         self._formulas: dict[Assertion | PrintedValue, Term] = {a: a.term for a in assertions}
         self._formulas.update({each: EQUALS.make([each.term, each.value]) for each in values})
+        plain = Substitution(Evaluator(evaluator.model, evaluator.limits, evaluator.deadline))
+        self._adopted = {a: plain.expand(EQUALS.make([a.term, a.value])) for a in adopted}
+        """Evaluation knows an adopted `(f 1)`, but a goal about `(f n)` has to be told of it."""
         self._left: dict[Assertion | PrintedValue, Residue] = {}
         self._chosen: dict[Open, Any] = {}
         self._is_consistent = False
@@ -107,10 +112,12 @@ class Remainder:
             constants = {each: constant(each.term.sort) for each in places.values()}
             named = {part: constants[each] for part, each in places.items()}
             goals = [self._quantifiers.substitution.replace(each, named) for each in formulas]
+            goals += self._adopted.values()
             goals += [_permitted(each, term) for each, term in constants.items() if each.choices]
             found = self._search.satisfy(goals, list(constants.values()), self._evaluator)
             if isinstance(found, Impossible):
-                culprits = [each for place, each in enumerate(self._left) if place in found.core]
+                stated = [*self._left, *self._adopted]
+                culprits = [each for place, each in enumerate(stated) if place in found.core]
                 self._is_consistent = False
                 return None if self._chosen else culprits or None
             self._is_consistent = True
