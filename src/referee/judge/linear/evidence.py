@@ -11,13 +11,13 @@ from referee.judge.linear.allowances import tolerance_of
 from referee.judge.options import Options
 from referee.limits import NEVER, Deadline, Limits, TimeLimit
 from referee.linear.answer import Status
-from referee.linear.digits import is_rounded
 from referee.linear.flat import flatten
 from referee.linear.numbers import magnitude, scaled, short_text
 from referee.linear.point import is_feasible, objective_value
 from referee.linear.problem import ONE, Problem
 from referee.linear.vipr.checker import Certified, check_certificate
 from referee.linear.vipr.duals import least_cost
+from referee.linear.vipr.rounding import can_be_raised
 from referee.linear.vipr.rules import InvalidCertificate
 from referee.linear.vipr.sums import form_at
 from referee.provers.linear.model import Goal
@@ -69,8 +69,8 @@ class Proof(NamedTuple):
 
     def unfinished(self) -> tuple[Reason, str]:
         """Why this proof does not settle the question, and a message."""
+        shape = "concave" if self.facts.maximize else "convex"
         if self.concave:
-            shape = "concave" if self.facts.maximize else "convex"
             names = ", ".join(self.concave[:4]) + " and others" * (len(self.concave) > 4)
             message = f"the objective is not {shape} in {names}, so no bound can be proved"
             value = self.facts.value
@@ -78,6 +78,9 @@ class Proof(NamedTuple):
             return Reason.NOT_CONVEX, message + found
         if self.limit:
             return Reason.TIME_LIMIT, f"{self.limit}; {self.so_far()}"
+        if self.facts.raised:
+            cause = f"the objective is {shape} only to the rounding of its data"
+            return Reason.ROUNDED_DATA, f"{cause}; {self.so_far()}"
         return Reason.NO_EVIDENCE, f"the search ended without a proof; {self.so_far()}"
 
 
@@ -115,7 +118,7 @@ def prove(
     is_large = len(problem.rows) * len(problem.columns) > _SMALL and problem.is_plain_lp()
     if is_large and (proof := _by_duals(problem, goal, hint, duals, witness, deadline)) is not None:
         return proof
-    may_raise = bool(problem.products and tolerance_of(options) and is_rounded(problem))
+    may_raise = bool(tolerance_of(options)) and can_be_raised(problem.products)
     request = Request(goal, hint, options.progress, options.jobs, may_raise)
     # The search gets a copy, so that no fault of its own can alter what the checker compares with.
     if any(problem.products.values()):

@@ -41,7 +41,7 @@ def rule_on_status(problem: Problem, status: Status, options: Options) -> Ruling
     if facts.point is not None and facts.ray is not None:
         return Ruling(VERIFIED, proof)
     if facts.bound is not None and (facts.point is not None or not needs_point):
-        if may_widen(problem, options) and rounding.fitting_ray(problem, options):
+        if facts.raised or (may_widen(problem, options) and rounding.fitting_ray(problem, options)):
             return Ruling(Reason.ROUNDED_DATA, proof)
         return Ruling(Reason.PROVEN_BOUNDED, proof)
     return Ruling(proof.unfinished()[0], proof)

@@ -77,6 +77,11 @@ def check_certificate(source: Source, problem: Problem | None = None) -> Certifi
             raise InvalidCertificate("there is more after the last step")
     except InvalidCertificate as error:
         raise InvalidCertificate(f"line {words.line}: {error}") from None
+    if certified.raised:
+        from referee.linear.vipr.rounding import holds_back
+
+        if certified.point is None or holds_back(certified.raised, statement, certified.point):
+            certified.bound = None
     if problem is not None and matched is not None:
         _translate(certified, matched, problem)
     return certified

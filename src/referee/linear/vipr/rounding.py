@@ -4,13 +4,16 @@ from typing import Final
 
 from gmpy2 import mpq
 
-from referee.linear.problem import ZERO, Problem, Terms
+from referee.linear.digits import LONG, last_digit
+from referee.linear.problem import ZERO, Problem, Products, Terms
 from referee.linear.vipr.rules import EQUAL
 from referee.linear.vipr.statement import Statement
+from referee.linear.vipr.sums import form_at
 from referee.linear.widening import Widening, confirmed
 
 LARGEST_RAISE: Final = mpq(1, 10**9)
 """Of the coefficient of a column's square, as a share of that coefficient."""
+_NEGLIGIBLE: Final = mpq(1, 10**6)
 
 
 def stated_widening(
@@ -37,6 +40,11 @@ def stated_widening(
     return amounts, confirmed(problem, amounts, point) if amounts else None
 
 
+def can_be_raised(products: Products) -> bool:
+    """Short products are exact, whatever the rest of the problem holds."""
+    return any(last_digit(value, LONG) for value in products.values())
+
+
 def stated_raises(stated: Statement, own: Statement) -> Terms:
     """By column, the permitted amounts by which its square was moved towards convexity."""
     raises = {}
@@ -44,4 +52,14 @@ def stated_raises(stated: Statement, own: Statement) -> Terms:
         amount = (stated.products.get((i, j), ZERO) - value) * (-1 if own.maximize else 1)
         if i == j and ZERO < amount <= LARGEST_RAISE * abs(value):
             raises[j] = amount
-    return raises
+    return raises if can_be_raised(own.products) else {}
+
+
+def holds_back(raised: Terms, stated: Statement, point: list[mpq]) -> bool:
+    """Whether the raises may be all that keeps the point from going further.
+
+    Linear costs can pull it along a flat direction until the raises cost as much as it gains.
+    """
+    pull = sum((abs(cost * point[j]) for j, cost in stated.objective.items()), ZERO)
+    price = sum((amount * point[j] ** 2 for j, amount in raised.items()), ZERO)
+    return bool(pull and price > _NEGLIGIBLE * (pull + abs(form_at(stated.products, point))))
