@@ -97,6 +97,19 @@ def test_one_application_has_one_value_however_it_is_written(call, value, expect
     assert outcomes(script, f"sat (({known} 5) ({unknown} {value}) ((+ n 1) 2))") == expected
 
 
+def test_values_that_are_no_whole_model_say_what_to_print():
+    verdict = verdict_of(SCRIPT + "(get-value (x))", "sat ((x 1))")
+    assert "(get-model)" in verdict.claims[0].details[-1]
+
+
+def test_what_z3_printed_before_its_time_was_up_is_judged():
+    assert outcomes(SCRIPT, MODEL + "timeout") == "model -replies after the timeout"
+    wrong = MODEL.replace("3", "5") + "timeout"
+    assert outcomes(SCRIPT + "(check-sat)(check-sat)", wrong) == (
+        "model:invalid-model unknown:no-claim -queries after the timeout"
+    )
+
+
 def test_values_of_omitted_symbols_must_fit_each_other():
     script = "(declare-const n Int)" + SCRIPT + "(get-value ((> n 1) (> n 0)))"
     assert outcomes(script, MODEL + "(((> n 1) false) ((> n 0) true))") == "model"

@@ -22,11 +22,16 @@ def judge_answer(problem: Source, answer: Source, options: Options) -> Verdict:
     transcript = Transcript(answer, script.text)
     responses = responses_of(transcript, options)
     judge = ResponseJudge(transcript, options)
+    # z3 prints this when its time is up, whatever it is doing, and stops.
+    is_cut_off = responses[-1].status == "timeout"
     answered = 0
     try:
         for query in script.queries():
             if answered == len(responses):
-                raise _too_few(transcript, answered, problem)
+                if not is_cut_off:
+                    raise _too_few(transcript, answered, problem)
+                judge.not_checked.append("queries after the timeout")
+                break
             judge.judge(query, responses[answered])
             answered += 1
             if judge.met_limit:
@@ -36,6 +41,9 @@ def judge_answer(problem: Source, answer: Source, options: Options) -> Verdict:
         judge.claims.append(stopped_claim(claim_name(status), stop))
         judge.claims[-1].query = answered + 1
     else:
+        if is_cut_off and 0 < answered == len(responses) - 1 and not responses[-1].replies:
+            responses = responses[:-1]
+            judge.not_checked.append("replies after the timeout")
         _refuse_mismatch(script, transcript, responses, judge.claims)
     if transcript.responses[0] is not responses[0] and transcript.responses[0].replies:
         judge.not_checked.append("output before the first answer")

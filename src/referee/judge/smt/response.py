@@ -101,6 +101,8 @@ class ResponseJudge:
                 claim = refutation
             elif claim.outcome is Outcome.UNDECIDED:
                 claim = words.NO_MODEL.claim("model", Reason.NO_EVIDENCE)
+        if claim.reason is Reason.PARTIAL_MODEL and not replies.models:
+            claim.details += (words.ONLY_VALUES,)
         self.claims.append(claim)
         if claim.facts.get("values_not_checked"):
             self.not_checked.append("values")

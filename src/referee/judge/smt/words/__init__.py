@@ -29,6 +29,7 @@ class Words(NamedTuple):
 NO_MODEL: Final = Words("the answer is sat, but it prints no model")
 END_OF_FRONT: Final = Words("this unsat only ends the list of optima, and claims nothing else")
 BY_ITS_CORE: Final = Words("a checked certificate shows that the printed core is unsatisfiable")
+ONLY_VALUES: Final = "the answer prints only some values; (get-model) prints them all"
 OLD_ESCAPES: Final = "the model's strings have the escapes from before SMT-LIB 2.6, such as \\x00"
 
 
