@@ -167,9 +167,10 @@ class Perspectives:
             if error > least:
                 self._add(k, touch)
 
-    def touches(self, duals: list[float]) -> list[float]:
-        """For each square, the one tangent that does as well as the duals' mix of its rows."""
-        touches = [0.0] * len(self._switches)
+    def touches(self, duals: list[float]) -> list[dict[float, float]]:
+        """For each square, the share of it that the duals give to the tangent at each value."""
+        touches: list[dict[float, float]] = [{} for _ in self._switches]
         for (k, touch), dual in zip(self._rows, duals[self._first_row :], strict=False):
-            touches[k] += touch * dual
+            if dual > 0:
+                touches[k][touch] = touches[k].get(touch, 0.0) + dual
         return touches

@@ -130,10 +130,10 @@ class Guide:
         if self._perspectives is not None:
             self._perspectives.refine(errors, total / (4 * len(errors)))
 
-    def touches(self) -> list[mpq]:
+    def touches(self) -> list[dict[float, float]]:
         """Where the duals touch each switched square."""
         assert self._perspectives is not None
-        return [mpq(touch) for touch in self._perspectives.touches(self._solved().row_dual)]
+        return self._perspectives.touches(self._solved().row_dual)
 
     def touching_point(self) -> list[mpq] | None:
         """Where a quadratic cost has the tangent plane that goes with the duals."""

@@ -37,6 +37,8 @@ class Switch(NamedTuple):
     link: Step
     binary_lower: Step
     weight: mpq
+    cuts: dict[float, Step]
+    """Those that have been proved, by the value that they touch. Many nodes share them."""
 
 
 def switches_of(model: Model, convex: Products) -> list[Switch]:
@@ -52,7 +54,7 @@ def switches_of(model: Model, convex: Products) -> list[Switch]:
         reach, square = approximate(-terms[z] / terms[x]), convex.get((x, x), ZERO)
         if is_binary and lower and side and not side.rhs and 0 < reach < 1e9 and square > ZERO:
             link = combination(LESS, [(side, 1 / terms[x])])
-            found[x] = Switch(x, z, min(reach, model.high[x]), link, lower, square)
+            found[x] = Switch(x, z, min(reach, model.high[x]), link, lower, square, {})
     share = _spare_share(convex, list(found)) if found else 0.0
     return [s._replace(weight=mpq(share * float(s.weight))) for s in found.values() if share]
 
@@ -80,19 +82,25 @@ def _spare_share(convex: Products, switched: list[int]) -> float:
 def perspective_bound(
     model: Model,
     switches: list[Switch],
-    touches: list[mpq],
+    touches: list[dict[float, float]],
     duals: Terms,
     point: list[mpq],
     deadline: Deadline,
 ) -> Step | None:
-    """The rest of the cost is touched at `point`, and each switched square at its own value."""
+    """The rest of the cost is touched at `point`, and each switched square at its own values."""
     assert model.tangents is not None
     weights = {switch.column: switch.weight for switch in switches}
     bent = model.tangents.bent(point, weights)
     text = f"{terms_text({j: x for j, x in enumerate(point) if x})} {terms_text(weights)}"
     parts = [(Step(bent.terms, bent.sense, bent.rhs, "bent", (), text), ONE)]
-    for switch, touch in zip(switches, touches, strict=True):
-        parts.append((_below_square(model, switch, touch), model.sign * switch.weight))
+    for switch, shares in zip(switches, touches, strict=True):
+        left = ONE
+        for touch, wanted in [*shares.items(), (0.0, 1.0)]:
+            if share := min(mpq(wanted), left):
+                if touch not in switch.cuts:
+                    switch.cuts[touch] = _below_square(model, switch, mpq(touch))
+                parts.append((switch.cuts[touch], model.sign * switch.weight * share))
+                left -= share
     plane = combination(bent.sense, parts)
     cost = dict(model.cost)
     add_multiple(cost, -model.sign * ONE, {j: a for j, a in plane.terms.items() if j < model.size})
