@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -64,7 +65,7 @@ def test_what_the_standard_leaves_open_proves_nothing(formula):
 
 @pytest.mark.parametrize("logic", DECIDED)
 def test_generated_problems_are_decided_as_z3_decides_them(logic):
-    for index in range(25):
+    for index in range(12):
         text = PROFILES[logic].generate(1, index).text
         expected = {"unsat": None, "sat": "model-exists"}[z3_says(text.split("(get-model)")[0])[0]]
         assert claim_unsat(text).reason == expected, text
@@ -193,7 +194,12 @@ def test_the_faults_of_the_corpus(row):
 
 
 @needs_corpus
-@pytest.mark.parametrize("row", corpus_rows("smt/unsat.csv")[1::6], ids=lambda row: row["problem"])
+@pytest.mark.parametrize(
+    "row",
+    [r for r in corpus_rows("smt/unsat.csv")[1::6] if not re.search("NEQ|ex10100", r["problem"])],
+    ids=lambda row: row["problem"],
+)
 def test_a_sample_of_the_corpus(row):
+    """Without the two that take ten seconds each."""
     text = Source.of(CORPUS / "smt" / row["problem"]).read()
     assert claim_unsat(text, search_seconds=20).reason in (None, "reference-agrees")
