@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import referee
+from referee.fuzz.profile import random_for
 from referee.fuzz.smt.generators import PROFILES, planted
 from referee.fuzz.smt.logics import LOGICS
 from referee.smt.refutation.rules import CLAUSE_RULES, NODE_RULES
@@ -77,6 +78,13 @@ def test_generated_problems_of_complete_theories_are_proved_where_z3_says_unsat(
         text = PROFILES[logic].generate(1, index).text
         is_unsat = z3_says(text.split("(get-model)")[0])[0] == "unsat"
         assert proves(text, seconds=60 if is_unsat else 0.05) == is_unsat
+
+
+def test_a_planted_model_has_one_universe_for_all_its_formulas():
+    """This draw once asserted that two arrays are equal, and that they differ."""
+    rng = random_for("control", 1, 4403)
+    rng.choice(range(16))
+    assert z3_says(planted(LOGICS["qf_ax"], rng).text) == ["sat"]
 
 
 @pytest.mark.parametrize("logic", LOGICS)

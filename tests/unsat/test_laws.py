@@ -171,13 +171,15 @@ def test_every_assertion_of_the_files_is_a_law():
 def denial(name):
     first, last = sorts_of(name)[0]
     names = [f"(define-sort {n} () {sort})" for n, sort in sort_names(first, last).items()]
-    return f"(set-logic ALL){''.join(names)}(assert (not {law_text(name, first)}))(check-sat)"
+    return f"{''.join(names)}(assert (not {law_text(name, first)}))(check-sat)"
 
 
 def test_z3_finds_no_exception():
     # z3 takes these for unknown functions, lacks them, or makes a power a real.
     names = [n for n in laws() if not re.search(r"replace_(all|re)|re\.loop|\^|\*\*", laws()[n])]
-    script = "".join(f"(reset)(set-option :timeout {15 * EFFORT}){denial(n)}" for n in names)
+    script = f"(set-option :timeout {15 * EFFORT})" + "".join(
+        f"(push){denial(n)}(pop)" for n in names
+    )
     # It may overrun its own limit on a law, so it runs where it can be stopped.
     command = [Path(sys.executable).with_name("z3"), "-in", f"-T:{60 * EFFORT}"]
     answers = subprocess.run(command, input=script, capture_output=True, text=True).stdout.split(
@@ -199,7 +201,9 @@ def test_cvc5_finds_no_exception():
         for option, value in {"fp-exp": "true", "tlimit-per": str(15 * EFFORT)}.items():
             solver.setOption(option, value)
         parser = cvc5.InputParser(solver)
-        parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, denial(name), name)
+        parser.setStringInput(
+            cvc5.InputLanguage.SMT_LIB_2_6, f"(set-logic ALL){denial(name)}", name
+        )
         while not (command := parser.nextCommand()).isNull():
             answers[name] = command.invoke(solver, parser.getSymbolManager()).strip()
     assert [name for name, answer in answers.items() if answer == "sat"] == []

@@ -33,7 +33,14 @@ def planted(logic: Logic, rng: Random) -> Generated:
             commands.append(
                 f"(assert {formula})" if reason is None else f"(assert (not {formula}))"
             )
-    return Generated(_script(commands), f"sat\n{model}\n")
+    text = _script(commands)
+    if "(as @" in model:
+        # One formula may need spare elements in a sort, and another need that there are none.
+        whole = Script(Source("problem", text)).next_query()
+        assert whole is not None
+        if judge_model(whole, Source("model", model), Options()).reason is not None:
+            return planted(logic, rng)
+    return Generated(text, f"sat\n{model}\n")
 
 
 def unplanted(logic: Logic, rng: Random) -> Generated:
