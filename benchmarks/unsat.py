@@ -69,7 +69,7 @@ def field(corpus, sample):
             total.update(verified=1, ours=ours.cpu, peer=peer)
     print("| kind | queries | verified | cvc5 has a complete proof | our CPU on those | z3's |")
     for kind, total in totals.items():
-        counts = " | ".join(str(total[key]) for key in ("queries", "verified", "cvc5"))
+        counts = " | ".join(str(int(total[key])) for key in ("queries", "verified", "cvc5"))
         print(f"| {kind} | {counts} | {total['ours']:.0f} s | {total['peer']:.1f} s |")
     return sum(total["refuted"] for total in totals.values())
 

@@ -1,6 +1,6 @@
 """Gives each theory its turn, the cheap work first."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from referee.provers.smt.assignment import Assignment
 from referee.provers.smt.encoding import Encoding
@@ -62,7 +62,7 @@ class Laws:
         """Returns the subjects of the theories that added something."""
         evaluation, *others = self._theories
         # The other theories count on each class having at most one literal.
-        stages = [
+        stages: list[list[tuple[Theory, Callable[[Assignment], None]]]] = [
             [(evaluation, evaluation.refine)],
             [(theory, theory.refine) for theory in others],
             [(theory, theory.persist) for theory in [*others, evaluation]],
