@@ -4,7 +4,8 @@ import tomllib
 from pathlib import Path
 
 project = tomllib.loads(Path("pyproject.toml").read_text("utf-8"))["project"]
-for group in (project["dependencies"], *project["optional-dependencies"].values()):
+extras = [group for name, group in project["optional-dependencies"].items() if name != "dev"]
+for group in (project["dependencies"], *extras):
     for requirement in group:
         name, is_bounded, versions = requirement.partition(">=")
         if is_bounded:
