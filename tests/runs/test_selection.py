@@ -53,10 +53,20 @@ def test_a_missing_file_is_named_by_its_line_of_the_manifest(tmp_path):
         names(manifest=tmp_path / "list")
 
 
-def test_a_failed_formula_in_place_of_a_path_is_an_error(tmp_path):
-    (plain_problems(tmp_path, 1) / "list").write_text("path,best\np00.smt2,1\n#N/A,2\n")
-    with pytest.raises(InputError, match=r"list:3: there is no file .*#N/A"):
+@pytest.mark.parametrize(
+    "cell", ["#N/A", "#¡REF!", "#ДЕЛ/0!", "#ÉRTÉK!", "#N/A N/A", "#GETTING_DATA"]
+)
+@pytest.mark.parametrize("head", ["path,best\np00.smt2,1\n", "p00.smt2\n\n"])
+def test_a_failed_formula_in_place_of_a_path_is_an_error(head, cell, tmp_path):
+    (plain_problems(tmp_path, 1) / "list").write_text(f"{head}{cell},2\n", "utf-8")
+    with pytest.raises(InputError, match=f"list:3: there is no file .*{cell}"):
         names(manifest=tmp_path / "list")
+
+
+def test_a_manifest_from_windows(tmp_path):
+    plain_problems(tmp_path / "suite", 1)
+    (tmp_path / "list").write_text("path\nsuite\\p00.smt2\n")
+    assert names(manifest=tmp_path / "list") == ["p00.smt2"]
 
 
 @pytest.mark.parametrize("total", [1, 2, 3, 7, 12])

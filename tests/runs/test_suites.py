@@ -95,10 +95,32 @@ def test_options_from_headers_and_from_a_manifest(tmp_path):
         ("Symbol 'coins' not declared as a variable", False),
         ("internal error: unsupported kind", False),
         ("model is not available", False),
+        ("thread 'main' panicked at src/lia.rs:7: not implemented", False),
+        ("Exception in thread main java.lang.UnsupportedOperationException", False),
+        ("lia.c:7: Assertion `!unsupported' failed.", False),
+        ("unrecognized option --fats. Try --help", False),
     ],
 )
 def test_which_errors_are_clean_refusals(message, is_clean):
     assert lacks_a_feature(f'(error "{message}")', {"coins"}) is is_clean
+
+
+def test_a_crash_behind_a_wrapper_script_is_no_refusal(tmp_path):
+    order = "; do: print('AVX is not supported', file=sys.stderr); sys.exit(128 + signal.SIGSEGV)\n"
+    problem = write(tmp_path, "a.smt2", order + SAT)
+    assert run(obedient(tmp_path), tmp_path / "out", problem, "--allow=solver-unsupported") == 1
+    assert reasons(tmp_path / "out") == ["solver-crash"]
+
+
+@pytest.mark.parametrize(
+    ("allowed", "barred", "query"),
+    [("solver-unknown", "solver-unsupported", 2), ("solver-unsupported", "solver-unknown", 1)],
+)
+def test_one_allowed_reason_does_not_pass_another_query(allowed, barred, query, tmp_path, capsys):
+    refusal = "; do: answer = '(error \"not supported\")'\n(check-sat)\n"
+    problem = write(tmp_path, "a.smt2", "; do: answer = 'unknown'\n" + SAT + refusal)
+    assert run(obedient(tmp_path), tmp_path / "out", problem, f"--allow={allowed}") == 3
+    assert f"a.smt2: {barred}\n  query {query}: " in capsys.readouterr().out
 
 
 def test_a_refusal_does_not_hide_a_wrong_answer_before_it(tmp_path):

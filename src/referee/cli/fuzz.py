@@ -45,13 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="ask again with rows, columns or assertions shuffled, or with presolve switched",
     )
     add("--vary-arg", action="append", metavar="ARG", help="ask again with these solver arguments")
-    add(
-        "--shrink-time",
-        type=arguments.seconds,
-        default=DEFAULT_SECONDS,
-        metavar="S",
-        help=f"for each kind of finding (default: {DEFAULT_SECONDS:g}; 0 shrinks nothing)",
-    )
+    run_flags.add_shrink_time(parser, DEFAULT_SECONDS)
     run_flags.add_solver(parser)
     add_trial(parser)
     run_flags.add_judging(parser)
@@ -62,11 +56,11 @@ def add_trial(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--oracle", choices=["enumeration"], help="a second opinion on small integer programs")
     add("--plant", metavar="FAULT", help="plant a fault; `referee selftest` lists them")
-    add("--claim", choices=["optimal"], help="the status of a linear answer that prints none")
+    run_flags.add_claim(parser)
 
 
 def trial_of(args: argparse.Namespace, solver: Solver, family: Family) -> Trial:
-    judging = run_flags.judging_of(args)._replace(claim=args.claim)
+    judging = run_flags.judging_of(args)
     return trial_for(family, solver, judging, args.plant, args.oracle is not None)
 
 

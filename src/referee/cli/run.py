@@ -6,25 +6,21 @@ from referee.cli import corpus_flags, run_flags
 from referee.judge.options import Family, family_of
 from referee.runs import corpus
 from referee.source import Source
-from referee.verdict import UsageError
+from referee.verdict import Reason, UsageError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     corpus_flags.add_arguments(parser)
-    parser.add_argument(
-        "--claim",
-        choices=["optimal"],
-        help="judge a linear answer that prints no status as if it said this",
-    )
+    run_flags.add_claim(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     trial, earlier = corpus_flags.trial_and_earlier(args, "run")
-    solver, judging = trial.solver, trial.judging._replace(claim=args.claim)
-    selection = corpus_flags.selection_of(args, earlier, solver.families)
+    selection = corpus_flags.selection_of(args, earlier, trial.solver.families)
     examples = {family_of(Source(each.path)): each.name for each in selection.inputs}
     for family, name in examples.items():
-        solver.require_family(family, name)
-    if judging.validator is not None and Family.LINEAR in examples:
+        trial.solver.require_family(family, name)
+    if trial.judging.validator is not None and Family.LINEAR in examples:
         raise UsageError(f"{args.validator} validates only SMT, not {examples[Family.LINEAR]}")
-    return run_flags.drive(corpus.plan(trial._replace(judging=judging), selection, earlier), args)
+    allowed = tuple(map(Reason, args.allow or ()))
+    return run_flags.drive(corpus.plan(trial, selection, earlier, allowed), args)

@@ -1,6 +1,7 @@
 """The flags that `run`, `session`, `fuzz` and `shrink` share."""
 
 import argparse
+import errno
 import os
 import re
 import signal
@@ -23,6 +24,7 @@ from referee.solvers.solver import DEFAULT_BUDGET, Solver
 from referee.trials.judging import DEFAULT_MEMORY_MB, Judging
 from referee.verdict import Outcome, Reason, UsageError
 
+_DISK_IS_FULL: Final = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _ALLOWABLE: Final = [
     reason
     for reason in Reason
@@ -94,24 +96,13 @@ def add_solver(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def budget_of(args: argparse.Namespace, default: Budget = DEFAULT_BUDGET) -> Budget:
-    return Budget(
-        args.timeout or default.timeout,
-        args.memory or default.memory_mb,
-        args.max_output or default.output_mb,
-    )
-
-
 def solver_of(args: argparse.Namespace, default: Budget = DEFAULT_BUDGET) -> Solver:
     if args.solver is None:
         raise UsageError("--solver is required; `referee solvers` lists the known ones")
-    return Solver.locate(
-        args.solver,
-        args.solver_arg or (),
-        args.solver_python,
-        budget_of(args, default),
-        args.expected_revision,
-    )
+    given = (args.timeout, args.memory, args.max_output)
+    budget = Budget(*(value or usual for value, usual in zip(given, default, strict=True)))
+    options = args.solver_arg or ()
+    return Solver.locate(args.solver, options, args.solver_python, budget, args.expected_revision)
 
 
 def reference_of(args: argparse.Namespace, solver: Solver) -> Solver | None:
@@ -149,6 +140,17 @@ def add_judging(parser: argparse.ArgumentParser) -> None:
     arguments.add_limits(parser)
 
 
+def add_claim(parser: argparse.ArgumentParser) -> None:
+    told = "the status of a linear answer that prints none"
+    parser.add_argument("--claim", choices=["optimal"], help=told)
+
+
+def add_shrink_time(parser: argparse.ArgumentParser, default: float) -> None:
+    told = f"for each kind of finding (default: {default:g}; 0 shrinks nothing)"
+    add = parser.add_argument
+    add("--shrink-time", type=arguments.seconds, default=default, metavar="S", help=told)
+
+
 def judging_of(args: argparse.Namespace) -> Judging:
     if args.tolerance is not None or args.gap is not None:
         from referee.judge.linear.answer import check_options
@@ -156,6 +158,7 @@ def judging_of(args: argparse.Namespace) -> Judging:
         check_options(Options(tolerance=args.tolerance, gap=args.gap))
     return Judging(
         prove=args.prove,
+        claim=getattr(args, "claim", None),
         tolerance=args.tolerance,
         gap=args.gap,
         time_limit=args.time_limit,
@@ -229,9 +232,13 @@ def drive(plan: Plan, args: argparse.Namespace, implied: tuple[Reason, ...] = ()
     try:
         with progress_bar() as progress:
             carry_out(plan, setup, progress)
-    except (KeyboardInterrupt, OSError, MemoryError):
+    except (KeyboardInterrupt, OSError, MemoryError) as error:
         if (setup.out / METADATA).exists():
             print_how_to_resume(args.out)
+        if isinstance(error, OSError) and error.errno in _DISK_IS_FULL:
+            raise UsageError(
+                f"the run in {args.out} cannot be written: {error.strerror}"
+            ) from error
         raise
     return print_run(RunFolder(args.out), args.json)
 

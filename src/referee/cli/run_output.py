@@ -21,7 +21,7 @@ def print_run(run: RunFolder, as_json: bool) -> Exit:
     if as_json:
         print_json({"format": JSON_FORMAT, "folder": str(run.path), **summary.to_json()})
     else:
-        print(printable("\n\n".join([str(summary), *_first_findings(run)])))
+        print(printable("\n\n".join([str(summary), *_first_findings(run), *_first_undecided(run)])))
         print(printable(f"\nThe results are in {run.path}"))
     if not run.complete:
         print_how_to_resume(str(run.path))
@@ -53,6 +53,15 @@ def _first_findings(run: RunFolder) -> Iterator[str]:
         yield "\n  ".join([f"{finding.title}: {finding.reason}", *lines])
     if rest := sum(1 for _ in findings):
         yield f"... and {rest:,} more, in findings.jsonl"
+
+
+def _first_undecided(run: RunFolder) -> Iterator[str]:
+    passing = (None, Reason.NO_CLAIM, *run.gate.allow)
+    rows = (row for row in run.rows() if row.reason not in passing and not row.is_finding)
+    for row in islice(rows, _FINDINGS_SHOWN):
+        yield f"{row.title}: {row.reason}\n  {row.detail}"
+    if rest := sum(1 for _ in rows):
+        yield f"... and {rest:,} more undecided, in results.csv"
 
 
 @contextmanager

@@ -34,13 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--ref", metavar="R", help="a solver that is also asked what no model settles")
     add("--ref-arg", action="append", metavar="ARG", help="one argument for it")
     add("--plant", choices=FAULTS, metavar="FAULT", help=f"plant one of: {', '.join(FAULTS)}")
-    add(
-        "--shrink-time",
-        type=arguments.seconds,
-        default=DEFAULT_SECONDS,
-        metavar="S",
-        help=f"for each kind of failure (default: {DEFAULT_SECONDS:g}; 0 shrinks nothing)",
-    )
+    run_flags.add_shrink_time(parser, DEFAULT_SECONDS)
     corpus_flags.add_arguments(parser)
 
 

@@ -13,6 +13,7 @@ from referee.runs.summary import plural
 from referee.runs.work import Conclusion, Result, Unit
 from referee.trials.command import command_for, only
 from referee.trials.judging import Watch
+from referee.trials.queries import against_allowances
 from referee.trials.record import Record
 from referee.trials.trial import Trial
 from referee.verdict import InputError, Reason
@@ -22,6 +23,7 @@ class CorpusJob(NamedTuple):
     trial: Trial
     earlier: str = ""
     """The absolute path of the run that is replayed."""
+    allowed: tuple[Reason, ...] = ()
 
     def perform(self, unit: Unit, watch: Watch) -> Result:
         return self.result(unit, self.record(unit, watch))
@@ -36,7 +38,7 @@ class CorpusJob(NamedTuple):
         return trial.run(problem, watch)
 
     def result(self, unit: Unit, record: Record) -> Result:
-        extra = {EARLIER_ANSWER: unit.expected}
+        record, extra = against_allowances(record, self.allowed), {EARLIER_ANSWER: unit.expected}
         return Result([Row.of(record, lambda: self.command("run", unit), **extra)], record.files())
 
     def command(self, verb: str, unit: Unit) -> str:
@@ -49,11 +51,13 @@ class CorpusJob(NamedTuple):
         return command_for(verb, trial, [unit.path])
 
 
-def plan(trial: Trial, selection: Selection, earlier: RunFolder | None) -> Plan:
+def plan(
+    trial: Trial, selection: Selection, earlier: RunFolder | None, allowed: tuple[Reason, ...] = ()
+) -> Plan:
     link = earlier and {"id": earlier.metadata["id"], "folder": str(earlier.path.resolve())}
     return Plan(
         kind="run",
-        job=CorpusJob(trial, earlier.home if earlier else ""),
+        job=CorpusJob(trial, earlier.home if earlier else "", allowed),
         unit=selection.unit,
         size=len(selection.inputs),
         settings={

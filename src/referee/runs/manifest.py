@@ -11,8 +11,8 @@ from referee.source import Source
 _MOST_TITLES: Final = 10
 _PATH_COLUMNS: Final = ("input", "problem", "instance", "path", "file")
 _OPTION_COLUMNS: Final = ("options", "arguments", "args", "flags")
-# What a spreadsheet leaves in a cell whose formula failed, in any language: #N/A, #DIV/0!, #NV.
-_FAILED_FORMULA: Final = re.compile(r"#[A-Z][A-Z/0]+[!?]?")
+# What a spreadsheet leaves in a cell whose formula failed, in any language: #N/A, #¡REF!.
+_FAILED_FORMULA: Final = re.compile(r"#[¡¿]?([\w/]+)[!?]?(?:[\s,;]|$)")
 
 
 class Listed(NamedTuple):
@@ -34,7 +34,7 @@ def read_manifest(manifest: Source) -> Iterator[Listed]:
             return
     for start in starts:
         if not _is_commented_out(path := lines[start].strip().strip('"')):
-            yield Listed(path, start + 1)
+            yield Listed(_portable(path), start + 1)
 
 
 def split_options(text: str, source: Source, line: int) -> tuple[str, ...]:
@@ -62,9 +62,13 @@ def _rows(
             continue
         if not path:
             raise manifest.error(number, f"the column {title} is empty")
-        yield Listed(
-            path, number, split_options(options and row.get(options, ""), manifest, number)
-        )
+        arguments = split_options(options and row.get(options, ""), manifest, number)
+        yield Listed(_portable(path), number, arguments)
+
+
+def _portable(path: str) -> str:
+    """A spreadsheet made on Windows parts its folders with backslashes."""
+    return path.replace("\\", "/")
 
 
 def _records(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -84,4 +88,5 @@ def _is_remark(line: str) -> bool:
 
 
 def _is_commented_out(path: str) -> bool:
-    return path.startswith("#") and not _FAILED_FORMULA.fullmatch(path)
+    formula = _FAILED_FORMULA.match(path)
+    return path.startswith("#") and not (formula and formula[1] == formula[1].upper())

@@ -29,12 +29,15 @@ class MachineFault(OSError):
     """The input has no result. It stays not done, and a later sitting tries it again."""
 
 
+def signal_of(status: int) -> signal.Signals | None:
+    """That which ended a process. A wrapper script passes on its child's as an exit status."""
+    return next((each for each in signal.Signals if status in (-each, _SHELL_OFFSET + each)), None)
+
+
 def require_undisturbed(who: str, status: int, last_words: str = "") -> None:
     """For a process that ended badly, and not at our hands."""
-    for number in _FROM_OUTSIDE:
-        # A wrapper script passes on its child's signal as an exit status.
-        if status in (-number, _SHELL_OFFSET + number):
-            raise MachineFault(f"{who} was ended from outside, by {number.name}")
+    if (ending := signal_of(status)) is not None and ending in _FROM_OUTSIDE:
+        raise MachineFault(f"{who} was ended from outside, by {ending.name}")
     if complaint := _COMPLAINT.search(last_words):
         raise MachineFault(f"{who} reports: {complaint[0]}")
     with tempfile.NamedTemporaryFile() as probe:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Final, NamedTuple, Self, assert_never
 
 from referee.solvers.child.framing import head
-from referee.solvers.machine import require_undisturbed
+from referee.solvers.machine import require_undisturbed, signal_of
 from referee.solvers.process import Budget, Execution, Stop
 from referee.verdict import Reason
 
@@ -15,7 +15,8 @@ _OUT_OF_MEMORY: Final = re.compile(
 _LACKS_A_FEATURE: Final = re.compile(
     r"unsupported|(not|n't) (\w+ )?(support|implement)|unimplemented|only \w+ supported"
     r"|not allowed in logic|unknown logic|is not a command|expected command at|cannot solve"
-    r"|not available in this configuration|try --|requires? (the )?(option |flag )?--",
+    r"|not available in this configuration|try --(?!help|usage)"
+    r"|requires? (the )?(option |flag )?--",
     re.I,
 )
 _LACKS_A_NAME: Final = re.compile(
@@ -23,7 +24,11 @@ _LACKS_A_NAME: Final = re.compile(
     r":? '?([^\s'\"]+)|Symbol '?([^\s']+)'? (?:is )?not declared",
     re.I,
 )
-_BUG: Final = re.compile(r"internal error|assertion (fail|viol)|unreachable|fatal failure", re.I)
+_BUG: Final = re.compile(
+    r"internal error|assertion\b.{0,200}\b(fail|viol)|unreachable|fatal failure|panicked at|panic:"
+    r"|Traceback \(most|Exception in thread|uncaught exception|terminate called|Sanitizer",
+    re.I,
+)
 _QUOTED_LENGTH: Final = 300
 
 
@@ -91,7 +96,7 @@ def breakdown_of(execution: Execution, budget: Budget, ended_well: bool) -> Brea
         return Breakdown(Reason.SOLVER_TIMEOUT, "the solver reached a time limit of its own")
     if _OUT_OF_MEMORY.search(words):
         return Breakdown(Reason.SOLVER_MEMORY, detail)
-    is_clean = execution.status >= 0 and lacks_a_feature(words)
+    is_clean = signal_of(execution.status) is None and lacks_a_feature(words)
     return Breakdown(Reason.SOLVER_UNSUPPORTED if is_clean else Reason.SOLVER_CRASH, detail)
 
 

@@ -1,6 +1,6 @@
 """Makes one record of those of a script's queries."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from referee.solvers.output import Output
@@ -34,6 +34,15 @@ def joined(records: Sequence[Record], output: Output) -> Record:
         validator_log="".join(record.validator_log for record in records),
         declared_status=" ".join(each or "unknown" for each in declared) if any(declared) else "",
     )
+
+
+def against_allowances(record: Record, allowed: Collection[Reason]) -> Record:
+    """One allowed reason must not carry a script's other undecided queries through the gate."""
+    barred = [q for q in record.queries if q.reason not in (None, Reason.NO_CLAIM, *allowed)]
+    if record.reason not in allowed or not barred:
+        return record
+    first = barred[0]
+    return replace(record, grounds=first.grounds, detail=f"query {first.query}: {first.detail}")
 
 
 def _gravity(record: Record) -> tuple[bool, ...]:
