@@ -7,7 +7,7 @@ QUICK := $(addprefix tests/,explain/test_plans.py proofs/test_solve.py proofs/te
 	linear/test_bulk.py theories/test_algebraic.py theories/test_floats.py unsat/test_checker.py \
 	fuzz/test_python.py runs/test_workers.py web/test_server.py)
 
-.PHONY: demo test lint test-compiled test-lowest
+.PHONY: demo test lint test-compiled test-lowest mutants
 
 # The second answer of each pair is wrong, so exit status 1 is what must happen.
 demo: $(VENV)/installed
@@ -37,6 +37,11 @@ test-lowest: $(VENV)/installed-dev
 	rm -rf build/lowest
 	$(PIP) --no-compile --no-warn-conflicts --target build/lowest $$($(BIN)/python .ci/lowest.py) scipy
 	PYTHONPATH=$(CURDIR)/build/lowest REFEREE_CORPUS=none $(BIN)/python -m pytest -q $(QUICK)
+
+# Mutation testing of the trusted code, which is too slow for CI. PARTS=vipr runs one part.
+mutants: $(VENV)/installed-dev
+	$(PIP) 'mutmut>=3.10'
+	$(BIN)/python benchmarks/mutants.py $(PARTS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

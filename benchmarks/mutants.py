@@ -1,0 +1,107 @@
+"""Mutation testing of the trusted code with mutmut: each part against its own quick tests.
+
+A part is copied to build/mutants/PART, where `mutmut results` and `mutmut show NAME` tell what
+survived. A later run keeps the results of functions that have not changed.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+# A folder of src/referee, its modules, and their tests.
+PARTS = {
+    "point": (
+        "linear",
+        "point whole sums digits widening",
+        "edges/test_point linear/test_point rules/test_disguises",
+    ),
+    "vipr": (
+        "linear/vipr",
+        "*",
+        "edges/test_vipr proofs/test_vipr proofs/test_extended_certificates "
+        "proofs/test_rounded_convexity",
+    ),
+    "refutation": (
+        "smt/refutation",
+        "*",
+        "edges/test_refutation unsat/test_rules unsat/test_checker unsat/test_translation",
+    ),
+    "linear-rules": (
+        "judge/linear",
+        "allowances answer conventions evidence no_optimum optimal point prices rounded_optimal "
+        "rounding status window",
+        "edges/test_linear_rules rules/test_allowances rules/test_disguises "
+        "rules/test_rounding proofs/test_claims linear/test_point",
+    ),
+    "smt-rules": (
+        "judge/smt",
+        "answer assertions cores evidence model objectives printed_values quantifiers readings "
+        "remainder replay replies response rounded universes unsat",
+        "replies/test_cores replies/test_objectives replies/test_quantified replies/test_values "
+        "smt/test_cheating smt/test_open_values smt/test_transcripts smt/test_universes",
+    ),
+}
+# Parts of the names of tests that are too slow to run for each mutant.
+SLOW = (
+    "viprchk no_damaged no_edit literal_negated looping keep_their_points broken_prover guide "
+    "real_solvers z3 horn an_echo exactly_when every_size"
+)
+SETTINGS = {
+    "source_paths": ["src"],
+    "also_copy": ["examples"],
+    # These reword messages, or pass None and so crash at once.
+    "disable_mutation_types": ["string", "argument"],
+    "pytest_add_cli_args": ["--tb=no", "--assert=plain", "-p", "no:cacheprovider"],
+    "timeout_multiplier": 4,
+    "timeout_constant": 5,
+    "use_git_change_detection": False,
+    "track_dependencies": False,
+}
+
+
+def prepare(part):
+    folder = ROOT / "build" / "mutants" / part
+    unwanted = shutil.ignore_patterns("__pycache__", "*.so", "*.egg-info")
+    for name in ("src", "tests", "examples"):
+        shutil.rmtree(folder / name, ignore_errors=True)
+        shutil.copytree(ROOT / name, folder / name, ignore=unwanted)
+    package, modules, tests = PARTS[part]
+    selection = [f"tests/{name}.py" for name in tests.split()]
+    selection += ["-k", f"not ({' or '.join(SLOW.split())})"]
+    settings = SETTINGS | {
+        "only_mutate": [f"src/referee/{package}/{name}.py" for name in modules.split()],
+        "pytest_add_cli_args_test_selection": selection,
+    }
+    lines = [f"{key} = {json.dumps(value)}" for key, value in settings.items()]
+    project = (ROOT / "pyproject.toml").read_text("utf-8")
+    (folder / "pyproject.toml").write_text("\n".join([project, "[tool.mutmut]", *lines]), "utf-8")
+    return folder
+
+
+def mutmut(folder, *arguments, **keywords):
+    program = [sys.executable, "-c", "from mutmut.__main__ import cli; cli()"]
+    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "REFEREE_CORPUS": "absent"}
+    command = [*program, *arguments]
+    return subprocess.run(command, cwd=folder, env=environment, check=True, **keywords)
+
+
+def outcomes(folder):
+    listing = mutmut(folder, "results", "--all=true", capture_output=True, text=True).stdout
+    return Counter(line.rpartition(": ")[2] for line in listing.splitlines())
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(PARTS), help=", ".join(PARTS))
+    parser.add_argument("--only", nargs="+", default=[], help="patterns for the mutants' names")
+    options = parser.parse_args()
+    for part in options.parts:
+        folder = prepare(part)
+        mutmut(folder, "run", *options.only)
+        print(part, dict(outcomes(folder)))
