@@ -41,7 +41,7 @@ def main():
             problem.write_bytes(lzma.decompress((folder / row["problem"]).read_bytes()))
             peer = measure([sys.executable, "-c", SOLVE, problem, answer])
             check = measure(referee("check", problem, answer, "--json"))
-        outcome = json.loads(check.stdout)["outcome"]
+        outcome = json.loads(check.stdout)["verdict"]
         outcomes[row["group"], outcome] += 1
         if row["group"] == "lp" and peer.cpu > 1:
             ours, theirs = ours + check.cpu, theirs + peer.cpu
