@@ -3,12 +3,14 @@
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import combinations
 from math import inf
 from typing import Final
 
 from gmpy2 import mpq
 
 from referee.limits import Deadline, TimeLimit
+from referee.linear.point import is_feasible
 from referee.linear.problem import ONE, ZERO, Problem, Terms
 from referee.linear.vipr.convexity import Tangents, box_of
 from referee.linear.vipr.rules import InvalidCertificate
@@ -25,6 +27,7 @@ from referee.provers.linear.squares import NotConvex, sum_of_squares
 _MODEST: Final = 10**4
 _RANDOM_STARTS: Final = 8
 _STEPS: Final = 12
+_NEIGHBOURS: Final = 60
 
 
 def search_quadratic(problem: Problem, deadline: Deadline, request: Request) -> Result:
@@ -104,6 +107,44 @@ def _descents(
             if not is_jump and model.value(target) >= model.value(point):
                 break
             yield (point := target)
+        for _ in range(_STEPS):
+            if (target := _better_neighbour(problem, model, point, deadline)) is None:
+                break
+            yield (point := target)
+
+
+def _better_neighbour(
+    problem: Problem, model: Model, point: list[mpq], deadline: Deadline
+) -> list[mpq] | None:
+    """One or two integers moved by one. A gradient misses what their products gain."""
+    slopes = model.gradient(point)
+
+    def product(i: int, j: int) -> mpq:
+        return model.sign * model.products.get((min(i, j), max(i, j)), ZERO)
+
+    def has_room(j: int, way: int) -> bool:
+        column = problem.columns[j]
+        bound = column.upper if way > 0 else column.lower
+        return bound is not None and way * (bound - point[j]) >= ONE
+
+    singles = sorted(
+        (way * slopes.get(j, ZERO) + product(j, j), j, way)
+        for j in model.integers
+        for way in (1, -1)
+        if has_room(j, way)
+    )[:_NEIGHBOURS]
+    moves = [(change, [(j, way)]) for change, j, way in singles]
+    for (one, i, up), (other, j, way) in combinations(singles, 2):
+        if i != j:
+            moves.append((one + other + up * way * product(i, j), [(i, up), (j, way)]))
+    for _, steps in sorted(move for move in moves if move[0] < ZERO):
+        deadline.check()
+        moved = list(point)
+        for j, way in steps:
+            moved[j] += way
+        if is_feasible(problem, moved, deadline):
+            return moved
+    return None
 
 
 def _with_cost(problem: Problem, cost: Terms) -> Problem:

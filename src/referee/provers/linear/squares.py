@@ -160,7 +160,8 @@ def _eliminate(
         for j, value in row.items():
             target = matrix[j]
             del target[column]
-            for k, factor in rest.items():
+            # An entry that has cancelled must add no zeros to its row, which their columns lack.
+            for k, factor in rest.items() if value else ():
                 target[k] = target.get(k, 0) - value * factor
             heappush(queue, (len(target), j))
         if weight:
