@@ -37,5 +37,5 @@ def test_the_best_choice_of_a_few_binaries_is_found_without_convexity():
         pairs = [(i, j) for j in range(size) for i in range(j + 1)]
         problem.products = {pair: mpq(rng.randint(-18, 18)) for pair in pairs}
         best = min(form_at(problem.products, choice) for choice in choices)
-        found += prove(problem, PATIENT).facts.value == best
+        found += prove(problem, PATIENT, lambda _: float("inf")).facts.value == best
     assert found == 10
