@@ -183,6 +183,15 @@ def test_a_planted_conflict_of_conditions(kind):
     assert explanation.complete
 
 
+@pytest.mark.parametrize("size", [10**7, 10**18, 10**400], ids=["large", "huge", "no float"])
+def test_large_numbers_in_a_large_model(size):
+    problem = haystack(200, False)
+    problem.rows = [row for row in problem.rows if not row.name.startswith("ring")]
+    problem.rows.append(Row("far", {0: mpq(size)}, mpq(2 * size)))
+    explanation = referee.explain(problem, move="far", time_limit=120)
+    assert [row["to"] for row in part(explanation, "mend")["table"]] == [str(size)]
+
+
 def test_a_name_moves_its_family_but_not_the_signs():
     text = lp("cap(1): x <= 3\n cap(2): y <= 9\n caps: x + 2 y <= 20\n need: x - y >= 5")
     assert [r["name"] for r in explained(text, move="cap").records("mend")] == ["cap(1)"]

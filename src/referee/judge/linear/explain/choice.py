@@ -94,7 +94,7 @@ class _Explainer:
         is_lp = problem.is_plain_lp()
         # A small LP is quicker to solve than to look into.
         if plan is None and not (is_lp and len(problem.rows) <= MANY_ROWS):
-            conflict = linear_conflict(problem, share(options, 1 / 2))
+            conflict = linear_conflict(problem, share(options, 2 / 3))
             if conflict is None and not is_lp:
                 conflict = local_conflict(problem, options)
             if conflict is not None:

@@ -89,7 +89,7 @@ def conflict_of(problem: Problem, facts: Certified, options: Options) -> Conflic
             ends = {member: limits[member] - demand / weight for member, weight in weights.items()}
             return Conflict(sorted(weights), set(weights), ends)
     search.accepts(with_bounds(problem, _cited(problem, facts)), 1 / 3)
-    return search.run()
+    return search.run(set(weights))
 
 
 def rounding_only(problem: Problem, conflict: Conflict, options: Options) -> Widening | None:
@@ -126,10 +126,13 @@ class _Deletion:
         self._members = set(members_of(problem))
         self._needed: set[Member] = set()
 
-    def run(self) -> Conflict:
+    def run(self, likely: set[Member] | None = None) -> Conflict:
+        """Once the rows are settled, all but the `likely` bounds are tried in one step."""
         size = len(self._problem.columns)
         with suppress(TimeLimit):
             self._drop(sorted(m for m in self._members if m.owner >= size))
+            if likely:
+                self.accepts({m for m in self._members if m.owner >= size or m in likely}, 1 / 5)
             self._drop(sorted(m for m in self._members if m.owner < size))
         return Conflict(sorted(self._members), self._needed, {}, self._needs_integers())
 

@@ -26,6 +26,7 @@ from referee.judge.linear.explain.variants import (
 from referee.judge.options import Options
 from referee.linear.problem import ONE, ZERO, Column, Problem, Row, Sos
 
+_LARGEST_REGION: Final = 2000
 _SPARE: Final = 1e-6
 _HUGE: Final = mpq(10**30)
 Moves = dict[Member, mpq]
@@ -112,7 +113,9 @@ def _guided(
         }
         for spare in (1, 1 + _SPARE)
     )
-    exact = _within(problem, region, set(misses), share(options, 1 / 3)).moves
+    exact = None
+    if len(owners) <= _LARGEST_REGION:
+        exact = _within(problem, region, set(misses), share(options, 1 / 3)).moves
     choices = (moves for moves in (exact, nearest, outward) if moves is not None)
     moves = next((m for m in choices if _mends(problem, m, guess.point, options)), None)
     if moves is not None and total_move(problem, moves) == enough:

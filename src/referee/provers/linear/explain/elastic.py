@@ -45,6 +45,9 @@ def guess_mend(
         else:
             sketch.terms[owner - size][miss] = sign
     highs = sketch.highs(range(len(sketch.terms)), range(len(sketch.low)))
+    # HiGHS refuses rows with huge coefficients.
+    if (highs.getNumRow(), highs.getNumCol()) != (len(sketch.terms), len(sketch.low)):
+        return None
     paid = np.arange(first, len(sketch.low), dtype=np.int32)
     highs.changeColsCost(len(paid), paid, np.ones(len(paid)))
     if (relaxed := _solution(highs, True, deadline)) is None:
