@@ -110,6 +110,12 @@ def test_what_z3_printed_before_its_time_was_up_is_judged():
     )
 
 
+def test_a_value_is_not_called_consistent_by_ignoring_a_recursive_definition():
+    script = """(define-fun-rec size ((n Int)) Int (ite (<= n 0) 0 (+ 1 (size (- n 1)))))
+    (declare-const n Int)(check-sat)(get-value ((size n)))"""
+    assert outcomes(script, "sat (((size n) (- 1)))") == "model -values"
+
+
 def test_values_of_omitted_symbols_must_fit_each_other():
     script = "(declare-const n Int)" + SCRIPT + "(get-value ((> n 1) (> n 0)))"
     assert outcomes(script, MODEL + "(((> n 1) false) ((> n 0) true))") == "model"

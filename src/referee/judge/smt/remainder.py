@@ -120,12 +120,22 @@ class Remainder:
                 culprits = [each for place, each in enumerate(stated) if place in found.core]
                 self._is_consistent = False
                 return None if self._chosen else culprits or None
-            self._is_consistent = True
+            self._is_consistent = not self._forgets_facts(goals)
             values = {each: self._evaluator.value(found.terms[c]) for each, c in constants.items()}
             if not self._assume(values):
                 break
             self._simplify()
         return None
+
+    def _forgets_facts(self, goals: list[Term]) -> bool:
+        """Whether a model of the goals may break a definition that was not put into them."""
+        model = self._evaluator.model
+        return any(
+            model.definitions.get(part.op, part.op).body is not None
+            if isinstance(part.op, Function)
+            else model.override_for(part) is not None
+            for part in subterms(goals)
+        )
 
     def _open_results(self, formulas: list[Term]) -> dict[Term, Open]:
         """The applications whose result the standard leaves open, on operands that are known."""
