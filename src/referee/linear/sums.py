@@ -7,7 +7,7 @@ from gmpy2 import lcm, mpq, mpz
 from referee.limits import Deadline
 from referee.linear.answer import Vector
 from referee.linear.packed import PackedMatrix
-from referee.linear.problem import ZERO, Products, Row, Terms
+from referee.linear.problem import ONE, ZERO, Products, Row, Terms
 
 _LARGEST_DENOMINATOR: Final = 10**400
 
@@ -31,7 +31,7 @@ class RowSums:
             self._sum_all(row.packed)
         if row.packed is not self._matrix or not self._sums or row.products:
             positive, negative = signed_sums(row.terms, row.products, self.values)
-            return positive + negative, positive
+            return positive if negative is ZERO else positive + negative, positive
         above, below = self._sums[2 * row.place], self._sums[2 * row.place + 1]
         return mpq(above + below, self._denominator), mpq(above, self._denominator)
 
@@ -54,15 +54,19 @@ class RowSums:
 
 def signed_sums(terms: Terms, products: Products | None, point: list[mpq]) -> tuple[mpq, mpq]:
     """The sums of the positive and of the negative terms."""
-    parts = [value * point[j] for j, value in terms.items() if point[j]]
-    if products:
-        parts += [value * point[i] * point[j] for (i, j), value in products.items()]
     positive = negative = ZERO
-    for part in parts:
-        if part > ZERO:
-            positive += part
-        else:
-            negative += part
+    for j, value in terms.items():
+        if part := point[j]:
+            if value is not ONE:
+                part = value * part
+            if part > ZERO:
+                positive = part if positive is ZERO else positive + part
+            else:
+                negative = part if negative is ZERO else negative + part
+    if products:
+        parts = [value * point[i] * point[j] for (i, j), value in products.items()]
+        positive += sum([part for part in parts if part > ZERO], ZERO)
+        negative += sum([part for part in parts if part < ZERO], ZERO)
     return positive, negative
 
 

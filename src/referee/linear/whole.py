@@ -119,9 +119,16 @@ def constant_part(problem: Problem, values: list[mpq]) -> list[mpq]:
     A column that stands at its upper bound of 1 is often a binary that was not declared one.
     """
     return [
-        value if column.integer or (value == column.upper and value in (column.lower, 1)) else ZERO
+        value if column.integer or _is_switch(column, value) else ZERO
         for column, value in zip(problem.columns, values, strict=True)
     ]
+
+
+def _is_switch(column: Column, value: mpq) -> bool:
+    # Comparing a fraction with None is ten times as slow as with a number.
+    if column.upper is None or value != column.upper:
+        return False
+    return bool(value == ONE or (column.lower is not None and value == column.lower))
 
 
 class Sizes:

@@ -4,12 +4,16 @@ Modelling tools write millions of them. Whatever does not match is left to the g
 """
 
 import re
+from functools import lru_cache
 from typing import Final
+
+from gmpy2 import mpq
 
 from referee.linear.conventions import Corner
 from referee.linear.formats.builder import Builder
 from referee.linear.formats.lp_bounds import Bounds
 from referee.linear.formats.lp_tokens import Tokens
+from referee.linear.packed import POWERS
 from referee.linear.problem import ONE, Row, Terms
 
 _MINUS_ONE: Final = -ONE
@@ -46,11 +50,14 @@ def read_rows(tokens: Tokens) -> None:
         row = Row(name, terms, line=builder.line)
         is_tiny = _add_terms(builder, body, terms)
         builder.line += match.string.count("\n", match.end(2), match.end(4))
-        side = builder.limit(number.removeprefix("+"))
-        if relation != "<=":
-            row.lower = builder.lower(side)
-        if relation != ">=":
-            row.upper = builder.upper(side)
+        if "e" not in number:
+            side = _decimal(number)
+            row.lower = None if relation == "<=" else side
+            row.upper = None if relation == ">=" else side
+        else:
+            limit = builder.limit(number.removeprefix("+"))
+            row.lower = None if relation == "<=" else builder.lower(limit)
+            row.upper = None if relation == ">=" else builder.upper(limit)
         if is_tiny:
             row.terms = {j: value for j, value in terms.items() if not builder.drops(value)}
         rows.append(row)
@@ -65,6 +72,13 @@ def read_ranges(tokens: Tokens, bounds: Bounds) -> None:
         )
 
 
+@lru_cache(maxsize=1024)
+def _decimal(text: str) -> mpq:
+    """Of a number without an exponent. The patterns keep it below what counts as infinite."""
+    whole, _, fraction = text.partition(".")
+    return mpq(int(whole + fraction), POWERS[len(fraction)])
+
+
 def _add_terms(builder: Builder, text: str, terms: Terms) -> bool:
     """Tells whether a coefficient may be tiny."""
     places, is_tiny = builder.places, False
@@ -74,7 +88,8 @@ def _add_terms(builder: Builder, text: str, terms: Terms) -> bool:
         if number is None or number in ("1", "1.0"):
             value = _MINUS_ONE if sign == "-" else ONE
         else:
-            value = builder.number("-" + number if sign == "-" else number)
+            signed = "-" + number if sign == "-" else number
+            value = builder.number(signed) if "e" in number else _decimal(signed)
             is_tiny = is_tiny or "e" in number or "0.0000" in number
         index = places.get(name)
         if index is None or index in terms:

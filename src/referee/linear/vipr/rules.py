@@ -68,7 +68,7 @@ class Constraint:
 
 
 def sides(terms: Terms, lower: mpq | None, upper: mpq | None) -> list[Constraint]:
-    if lower is not None and lower == upper:
+    if lower is not None and upper is not None and lower == upper:
         return [Constraint(terms, EQUAL, lower)]
     found = [] if lower is None else [Constraint(terms, GREATER, lower)]
     return found if upper is None else [*found, Constraint(terms, LESS, upper)]

@@ -20,7 +20,7 @@ Limits = Sequence[mpq | None]
 def floats(values: Limits, missing: float = 0.0) -> Floats:
     numbers = [missing if value is None else value for value in values]
     try:
-        return np.array(numbers, dtype=np.float64)
+        return np.fromiter(map(float, numbers), np.float64, len(numbers))
     except OverflowError:
         return np.array([approximate(number) for number in numbers], dtype=np.float64)
 

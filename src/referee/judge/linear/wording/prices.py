@@ -17,17 +17,17 @@ def prices_claim(ruling: Ruling) -> Claim:
     match ruling.finding:
         case Finding.WRONG_SIGN:
             summary, facts = _wrong_sign(causes[0], ruling), {}
-            details = first_lines((_wrong_sign(c, ruling) for c in causes[1:]), len(causes) - 1)
+            details = first_lines((_wrong_sign(c, ruling) for c in causes[1:]), ruling.total - 1)
         case Finding.WEAK_BOUND:
             distance = short_text(abs(ruling.value - ruling.bound), 6)
             summary = f"they imply only the bound {bound}, {distance} from the point's value"
-            details = first_lines((_not_tight(cause, ruling) for cause in causes), len(causes))
+            details = first_lines((_not_tight(cause, ruling) for cause in causes), ruling.total)
         case Finding.WRONG_REDUCED_COST:
             summary = f"{_price(causes[0])}, not {short_text(ruling.printed)}"
         case Finding.BEATEN:
             summary = "no prices can prove the point optimal, since a feasible point is better"
             lines = (f"below the tolerance, {_price(cause)}" for cause in causes)
-            details, facts = first_lines(lines, len(causes)), {}
+            details, facts = first_lines(lines, ruling.total), {}
         case Finding.RIGHT:
             lead = "within the tolerance, " if causes else ""
             summary = f"{lead}their signs are right, and they imply the bound {bound}"
