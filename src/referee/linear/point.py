@@ -9,7 +9,7 @@ from referee.limits import NEVER, Deadline
 from referee.linear.answer import Vector
 from referee.linear.digits import LONG, MEDIUM, data_reach
 from referee.linear.numbers import nearest_integer
-from referee.linear.problem import ONE, ZERO, Column, Problem, Row, Sos, Terms
+from referee.linear.problem import ONE, ZERO, Column, Problem, Row, Sos, Terms, costs_of
 from referee.linear.sums import RowSums, reach, signed_sums
 from referee.linear.violation import Grade, Kind, Violation
 from referee.linear.whole import Sizes, made_whole, missed, pinned, strays, without_whole_radii
@@ -28,7 +28,7 @@ def activity(row: Row, point: list[mpq]) -> mpq:
 
 def objective_sums(problem: Problem, point: list[mpq]) -> tuple[mpq, mpq]:
     """The sums of the objective's positive and of its negative terms."""
-    return signed_sums(_costs(problem), problem.products, point)
+    return signed_sums(costs_of(problem), problem.products, point)
 
 
 def objective_value(problem: Problem, point: list[mpq]) -> mpq:
@@ -38,19 +38,15 @@ def objective_value(problem: Problem, point: list[mpq]) -> mpq:
 
 def objective_radius(problem: Problem, point: Vector) -> mpq:
     """How far the digits that were not printed can move the point's value."""
-    return reach(_costs(problem), problem.products, point)
+    return reach(costs_of(problem), problem.products, point)
 
 
 def gradient(problem: Problem, point: list[mpq]) -> Terms:
-    slopes = _costs(problem)
+    slopes = costs_of(problem)
     for (i, j), value in problem.products.items():
         slopes[i] = slopes.get(i, ZERO) + value * point[j]
         slopes[j] = slopes.get(j, ZERO) + value * point[i]
     return slopes
-
-
-def _costs(problem: Problem) -> Terms:
-    return {j: column.cost for j, column in enumerate(problem.columns) if column.cost}
 
 
 def is_feasible(problem: Problem, point: list[mpq], deadline: Deadline = NEVER) -> bool:

@@ -246,6 +246,10 @@ class Problem:
         return twin
 
 
+def costs_of(problem: Problem) -> Terms:
+    return {j: column.cost for j, column in enumerate(problem.columns) if column.cost}
+
+
 def _can_bind(row: Row, place: dict[int, int]) -> bool:
     return row.indicator is None or row.indicator[0] in place or row.indicator[1] == 0
 

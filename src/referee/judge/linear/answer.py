@@ -8,14 +8,13 @@ from referee.judge.linear.allowances import tolerance_of
 from referee.judge.linear.point import rule_on_objective, rule_on_point
 from referee.judge.linear.wording.point import feasible_claim, objective_claim, trickle_notes
 from referee.judge.options import Options
-from referee.judge.records import records_of
 from referee.limits import TimeLimit, claim_at_limit
 from referee.linear.answer import Answer, Printed, Status, Vector
 from referee.linear.numbers import parse_number, quoted
 from referee.linear.problem import Problem
 from referee.linear.read import read_answer, read_problem
 from referee.source import Source
-from referee.verdict import Claim, Outcome, UsageError, Verdict
+from referee.verdict import Claim, Outcome, Records, UsageError, Verdict
 
 
 def judge_answer(problem: Source, answer: Source, options: Options) -> Verdict:
@@ -94,8 +93,15 @@ def _verdict(problem: Problem, answer: Answer, options: Options, source: Source 
         not_checked=[*not_checked, *problem.later_objectives],
         warnings=[*problem.warnings, *answer.warnings, *trickle_notes(claims), *_scope(answer)],
         scope="" if has_status else _unclaimed(answer),
-        records=partial(records_of, problem, answer),
+        records=partial(_records, problem, answer),
     )
+
+
+def _records(problem: Problem, answer: Answer) -> Records:
+    """They are made on demand, and no verdict rests on them."""
+    from referee.judge.records import records_of
+
+    return records_of(problem, answer)
 
 
 def _claims(problem: Problem, answer: Answer, options: Options) -> list[Claim]:

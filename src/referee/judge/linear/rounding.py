@@ -14,7 +14,7 @@ from referee.judge.linear.evidence import prove
 from referee.judge.options import Options
 from referee.linear.digits import MEDIUM, data_reach, last_digit, long_rows
 from referee.linear.point import gradient, objective_value
-from referee.linear.problem import ONE, ZERO, Column, Problem, Row
+from referee.linear.problem import ONE, ZERO, Column, Problem, Row, costs_of
 from referee.linear.whole import Sizes, missed
 from referee.linear.widening import MOST_WIDENING, Amounts, Widening, needed, widened
 from referee.verdict import Undecided
@@ -134,7 +134,7 @@ def _guessed_size(problem: Problem, row: Row, is_long: bool) -> mpq:
 
 def fitting_ray(problem: Problem, options: Options) -> bool:
     """Whether a problem that is exactly bounded has an improving direction once widened."""
-    costs = {j: column.cost for j, column in enumerate(problem.columns) if column.cost}
+    costs = costs_of(problem)
     if not costs or problem.extensions():
         return False
     step = max(map(abs, costs.values()))

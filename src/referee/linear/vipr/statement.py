@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from gmpy2 import mpq
 
-from referee.linear.problem import ONE, ZERO, Problem, Products, Terms
+from referee.linear.problem import ONE, ZERO, Problem, Products, Terms, costs_of
 from referee.linear.vipr.rules import GREATER, LESS, Constraint, InvalidCertificate, rnd, sides
 from referee.linear.vipr.sums import form_at, value_at
 from referee.verdict import Reason, Undecided
@@ -61,7 +61,7 @@ def statement_of(problem: Problem) -> Statement:
         ["_".join(column.name.split()) or "_" for column in columns],
         {j for j, column in enumerate(columns) if column.integer},
         problem.maximize,
-        {j: column.cost for j, column in enumerate(columns) if column.cost},
+        costs_of(problem),
     )
     for j, column in enumerate(columns):
         lower, upper = column.lower, column.upper

@@ -7,14 +7,13 @@ from gmpy2 import mpq
 from referee.judge.linear.explain.members import Side
 from referee.judge.linear.explain.variants import (
     attempt,
-    costs_of,
     is_optimum,
     share,
     with_objective,
 )
 from referee.judge.options import Options
 from referee.linear.numbers import magnitude, nearest_integer, scaled
-from referee.linear.problem import ONE, ZERO, Problem, Row, Terms
+from referee.linear.problem import ONE, ZERO, Problem, Row, Terms, costs_of
 from referee.linear.vipr.sums import value_at
 
 # Solvers take a value this near to an integer for that integer, and some print the integer.

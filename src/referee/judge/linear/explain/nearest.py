@@ -6,14 +6,13 @@ from gmpy2 import mpq
 
 from referee.judge.linear.explain.variants import (
     attempt,
-    costs_of,
     fresh_names,
     is_optimum,
     share,
     with_objective,
 )
 from referee.judge.options import Options
-from referee.linear.problem import ONE, ZERO, Column, Problem, Row
+from referee.linear.problem import ONE, ZERO, Column, Problem, Row, costs_of
 
 
 class Nearest(NamedTuple):

@@ -13,9 +13,9 @@ from typing import Final, NamedTuple, TypeAlias
 from gmpy2 import mpq
 
 from referee.judge.linear.explain.members import terms_of
-from referee.judge.linear.explain.variants import attempt, costs_of, is_optimum, with_objective
+from referee.judge.linear.explain.variants import attempt, is_optimum, with_objective
 from referee.judge.options import Options
-from referee.linear.problem import ONE, ZERO, Column, Problem, Row, Terms
+from referee.linear.problem import ONE, ZERO, Column, Problem, Row, Terms, costs_of
 from referee.linear.vipr.sums import add_multiple, value_at
 from referee.verdict import Reason, Undecided
 

@@ -66,10 +66,6 @@ def relaxed(problem: Problem) -> Problem:
     return twin
 
 
-def costs_of(problem: Problem) -> Terms:
-    return {j: column.cost for j, column in enumerate(problem.columns) if column.cost}
-
-
 def fresh_names(problem: Problem) -> Iterator[str]:
     """Names for added columns, which a certificate must be able to tell from the user's."""
     taken = {column.name for column in problem.columns}
