@@ -43,9 +43,10 @@ def _replay(problem: object, certificate: Source, options: Options) -> Verdict:
 
     if is_model_evidence(certificate):
         return replay_model(problem, certificate, options)
-    from referee.judge.smt.replay import is_smt_certificate, replay
+    from referee.judge.smt.replay import replay
+    from referee.smt.refutation.checker import is_certificate
 
-    if not is_smt_certificate(certificate):
+    if not is_certificate(certificate):
         cause = "neither a VIPR nor an SMT certificate; `referee check` replays a point or a model"
         raise certificate.error(1, cause)
     if problem is None or (isinstance(problem, Source) and family_of(problem) is Family.SMT):

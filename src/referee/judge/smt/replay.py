@@ -8,7 +8,6 @@ from referee.smt.refutation.checker import (
     MAGIC,
     Refutation,
     check_certificate,
-    is_certificate,
     read_header,
 )
 from referee.smt.refutation.statement import InvalidCertificate
@@ -18,10 +17,6 @@ from referee.source import Source
 from referee.verdict import VERIFIED, Claim, Reason, UsageError, Verdict
 
 _NAME = "certificate"
-
-
-def is_smt_certificate(source: Source) -> bool:
-    return is_certificate(source)
 
 
 def replay(problem: Source | None, certificate: Source, options: Options) -> Verdict:

@@ -2,7 +2,6 @@
 
 from typing import Final
 
-from referee.smt.dialects import yices
 from referee.smt.dialects.overrides import overridden
 from referee.smt.dialects.values import ValueReader, is_solver_name
 from referee.smt.evaluation.model import Model
@@ -103,7 +102,9 @@ class ModelReader:
                 self.recursive.add(function.name)
             return _Definition(function, _TERM, tokens.position())
         if keyword == "function":
-            function = yices.table_header(reader)
+            from referee.smt.dialects.yices import table_header
+
+            function = table_header(reader)
             return _Definition(function, _TABLE, tokens.position())
         if keyword == "=":
             return self._equation(tokens.symbol(), symbol)
@@ -167,7 +168,9 @@ class ModelReader:
             if self.reader.is_free(name):
                 self.strangers.append(name)
             return None
-        function = yices.with_parameters(name, symbol.domain, symbol.result)
+        from referee.smt.dialects.yices import with_parameters
+
+        function = with_parameters(name, symbol.domain, symbol.result)
         form = _ALIAS if symbol.domain else _VALUE
         return _Definition(function, form, self.reader.tokens.position())
 
@@ -283,7 +286,9 @@ class ModelReader:
         reader, function = self.reader, definition.function
         role = f"the value of {function.name}"
         if definition.form == _TABLE:
-            body = yices.table_body(reader, function)
+            from referee.smt.dialects.yices import table_body
+
+            body = table_body(reader, function)
         elif definition.form == _ALIAS:
             name = reader.tokens.symbol()
             table = reader.helper(name) or reader.operator(name)

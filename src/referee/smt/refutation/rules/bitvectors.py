@@ -3,7 +3,6 @@
 from referee.smt.refutation.graph import ONE, Kind
 from referee.smt.refutation.statement import InvalidCertificate, Statement, Step
 from referee.smt.syntax.sorts import INT
-from referee.smt.theories.bitvectors import OPERATORS
 
 
 def ring(statement: Statement, step: Step) -> list[int]:
@@ -46,6 +45,8 @@ def _width(statement: Statement, equation: int) -> int:
 
 def digits(statement: Statement, step: Step) -> list[int]:
     """The integer of a word is the sum of the weights of its bits."""
+    from referee.smt.theories.bitvectors import OPERATORS
+
     [word] = step.numbers(1)
     if not statement.node(word).sort.width:
         raise InvalidCertificate(f"node {word} is not a bit-vector")
