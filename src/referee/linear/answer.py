@@ -1,7 +1,7 @@
 """What a solver said about a linear problem, in the problem's own indices."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from gmpy2 import mpq
 
@@ -21,6 +21,10 @@ class Status(StrEnum):
     @property
     def needs_proof(self) -> bool:
         return self not in (Status.STOPPED, Status.UNKNOWN)
+
+
+WITH_POINT: Final = (None, Status.OPTIMAL, Status.STOPPED)
+"""The statuses under which a printed point is a claim. None is an answer with no status."""
 
 
 class Printed(NamedTuple):

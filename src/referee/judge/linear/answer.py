@@ -9,7 +9,7 @@ from referee.judge.linear.point import rule_on_objective, rule_on_point
 from referee.judge.linear.wording.point import feasible_claim, objective_claim, trickle_notes
 from referee.judge.options import Options
 from referee.limits import TimeLimit, claim_at_limit
-from referee.linear.answer import Answer, Printed, Status, Vector
+from referee.linear.answer import WITH_POINT, Answer, Printed, Status, Vector
 from referee.linear.numbers import parse_number, quoted
 from referee.linear.problem import Problem
 from referee.linear.read import read_answer, read_problem
@@ -62,7 +62,7 @@ def _claimed(answer: Answer, options: Options) -> Answer:
     if answer.at_gap and options.gap is not None:
         answer = answer._replace(status=Status.OPTIMAL, at_gap=False)
     answer = _with_claim(answer, options)
-    if answer.status in (None, Status.OPTIMAL, Status.STOPPED):
+    if answer.status in WITH_POINT:
         return answer
     return answer._replace(point=None, objective=None, duals=None, reduced_costs=None)
 

@@ -6,7 +6,7 @@ from typing import Final
 
 from gmpy2 import mpq
 
-from referee.linear.answer import Answer, Printed, Status, Vector
+from referee.linear.answer import WITH_POINT, Answer, Printed, Status, Vector
 from referee.linear.answers.implied import fill_implied
 from referee.linear.answers.names import Names
 from referee.linear.numbers import parse_number, quoted, scaled, split_decimal, why_no_number
@@ -20,7 +20,6 @@ _CACHE_SIZE: Final = 1 << 12
 _MADE_UP_ROW: Final = re.compile(r"(?:[rRcC]|r\.|cons|HiGHS_R)\d+")
 # These read the file that they solve, so a column that they leave out is 0, whatever its name.
 _READING_FILES: Final = ("cbc", "glpk", "highs", "lp_solve", "scip")
-_WITH_POINT: Final = (None, Status.OPTIMAL, Status.STOPPED)
 
 
 class Sheet:
@@ -177,7 +176,7 @@ class Sheet:
             )
 
     def put(self, index: int, text: str) -> None:
-        if self.status not in _WITH_POINT:
+        if self.status not in WITH_POINT:
             return
         self.put_printed(index, self._value(text))
 
@@ -189,19 +188,19 @@ class Sheet:
             self.source.deadline.check()
 
     def put_objective(self, text: str, digits: int | None) -> None:
-        if self.status in _WITH_POINT:
+        if self.status in WITH_POINT:
             self.objective = self.number(text, digits)
 
     def put_dual(self, index: int | None, text: str) -> None:
-        if index is not None and self._has_prices and self.status in _WITH_POINT:
+        if index is not None and self._has_prices and self.status in WITH_POINT:
             self._duals[index] = self._value(text)
 
     def put_reduced_cost(self, index: int, text: str) -> None:
-        if self._has_prices and self.status in _WITH_POINT:
+        if self._has_prices and self.status in WITH_POINT:
             self._reduced_costs[index] = self._value(text)
 
     def claims_point(self) -> bool:
-        return self.status in _WITH_POINT
+        return self.status in WITH_POINT
 
     def fill_implied(self) -> None:
         if self.solver in _READING_FILES or all(self.values):

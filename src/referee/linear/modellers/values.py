@@ -7,7 +7,7 @@ from typing import Any, Final
 
 from gmpy2 import mpq
 
-from referee.linear.answer import Answer, Printed, Status, Vector
+from referee.linear.answer import WITH_POINT, Answer, Printed, Status, Vector
 from referee.linear.general import completed
 from referee.linear.matrices import number
 from referee.linear.numbers import magnitude, scaled
@@ -16,7 +16,6 @@ from referee.verdict import UsageError
 
 FLOAT_DIGITS: Final = 15
 _CBC_DIGITS: Final = 8
-_WITH_POINT: Final = (None, Status.OPTIMAL, Status.STOPPED)
 
 
 def printed(value: Any, digits: int = FLOAT_DIGITS, what: str = "the solution") -> Printed:
@@ -53,7 +52,7 @@ def held_answer(
 ) -> Answer:
     """Whatever is None or not finite was not stated. Without `gap`, `bound` gives one."""
     answer = Answer(status, status_text=text)
-    if values is None or status not in _WITH_POINT:
+    if values is None or status not in WITH_POINT:
         return answer
     free = (v for v, c in zip(values, problem.columns, strict=False) if not is_fixed(c))
     if status is Status.STOPPED and not any(map(_is_number, free)):
