@@ -12,7 +12,7 @@ from referee.fuzz.catalog import Domain, profiles_of
 from referee.provers.enumeration import Refusal, best_point, derive_box
 from tests.linear.support import lp, problem_of
 from tests.proofs.support import feasible_points, solve, tiny_problem
-from tests.runs.support import metadata_of, referee, require_solver, rows_of, unmeasured
+from tests.runs.support import metadata_of, program, referee, require_solver, rows_of, unmeasured
 from tests.support import referee_command
 from tests.theories.support import z3_says
 
@@ -59,6 +59,17 @@ def test_a_solver_against_itself(tmp_path, domain, solver):
     assert "varying: order" in " ".join(metadata_of(tmp_path / "out")["summary"]["notes"])
 
 
+def test_one_allowed_reason_does_not_pass_another_variant(tmp_path):
+    solver = program(
+        tmp_path / "solver",
+        "import sys\nfor line in sys.stdin:\n    if '(check-sat' in line:\n"
+        "        print('timeout' if '-x' in sys.argv else 'unknown', flush=True)",
+    )
+    flags = ("--solver", solver, "--count=1", "--vary-arg=-x", "--allow=solver-unknown")
+    assert fuzz(tmp_path / "out", "smt", *flags) == 3
+    assert [row["reason"] for row in rows_of(tmp_path / "out")] == ["solver-timeout"]
+
+
 @pytest.mark.parametrize("family", ["linear", "smt"])
 def test_selftest_catches_every_fault(family, capsys):
     assert referee("selftest", "--only", family) == 0
@@ -70,11 +81,11 @@ def test_selftest_fails_if_a_fault_survives():
 
 
 def test_a_problem_depends_on_its_seed_and_index_alone():
-    program = (
+    script = (
         "from referee.fuzz.catalog import *\n"
         "print([p.generate(7, 3) for d in Domain for p in profiles_of(d).values()])"
     )
-    command = [sys.executable, "-c", program]
+    command = [sys.executable, "-c", script]
     here = [p.generate(7, 3) for domain in Domain for p in profiles_of(domain).values()]
     assert subprocess.check_output(command, text=True).strip() == str(here)
 

@@ -60,7 +60,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def trial_and_earlier(args: argparse.Namespace, kind: str) -> tuple[Trial, RunFolder | None]:
     run_flags.begin(args, kind)
     solver, earlier = _solver_and_earlier(args, kind)
-    return Trial(solver, _judging_of(args), args.timing, Expectation(args.expect_sat)), earlier
+    trial = Trial(solver, _judging_of(args), args.timing, Expectation(args.expect_sat))
+    return trial._replace(allowed=run_flags.allowed(args)), earlier
 
 
 def _solver_and_earlier(args: argparse.Namespace, kind: str) -> tuple[Solver, RunFolder | None]:

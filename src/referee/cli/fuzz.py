@@ -69,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
     if args.domain is None:
         raise UsageError("say what to generate: milp, lp or smt")
     domain, solver = Domain(args.domain), run_flags.solver_of(args, _BUDGET)
-    trial = trial_of(args, solver, domain.family)
+    trial = trial_of(args, solver, domain.family)._replace(allowed=run_flags.allowed(args))
     variants = list(variants_of(args.vary or (), args.vary_arg or (), solver))
     campaign = Campaign.of(domain, trial, args.seed or [1], args.profile or (), variants)
     count = None if args.duration else args.count or _DEFAULT_COUNT

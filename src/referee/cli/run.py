@@ -6,7 +6,7 @@ from referee.cli import corpus_flags, run_flags
 from referee.judge.options import Family, family_of
 from referee.runs import corpus
 from referee.source import Source
-from referee.verdict import Reason, UsageError
+from referee.verdict import UsageError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,5 +22,4 @@ def run(args: argparse.Namespace) -> int:
         trial.solver.require_family(family, name)
     if trial.judging.validator is not None and Family.LINEAR in examples:
         raise UsageError(f"{args.validator} validates only SMT, not {examples[Family.LINEAR]}")
-    allowed = tuple(map(Reason, args.allow or ()))
-    return run_flags.drive(corpus.plan(trial, selection, earlier, allowed), args)
+    return run_flags.drive(corpus.plan(trial, selection, earlier), args)

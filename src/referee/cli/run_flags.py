@@ -99,8 +99,11 @@ def add_solver(parser: argparse.ArgumentParser) -> None:
 def solver_of(args: argparse.Namespace, default: Budget = DEFAULT_BUDGET) -> Solver:
     if args.solver is None:
         raise UsageError("--solver is required; `referee solvers` lists the known ones")
-    given = (args.timeout, args.memory, args.max_output)
-    budget = Budget(*(value or usual for value, usual in zip(given, default, strict=True)))
+    budget = Budget(
+        args.timeout or default.timeout,
+        args.memory or default.memory_mb,
+        args.max_output or default.output_mb,
+    )
     options = args.solver_arg or ()
     return Solver.locate(args.solver, options, args.solver_python, budget, args.expected_revision)
 
@@ -168,6 +171,10 @@ def judging_of(args: argparse.Namespace) -> Judging:
     )
 
 
+def allowed(args: argparse.Namespace) -> tuple[Reason, ...]:
+    return tuple(map(Reason, args.allow or ()))
+
+
 def add_run(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("the run")
     add = group.add_argument
@@ -220,7 +227,7 @@ def drive(plan: Plan, args: argparse.Namespace, implied: tuple[Reason, ...] = ()
         Path(args.out),
         args.resume,
         Shard(*map(int, (args.shard or "0/1").split("/"))),
-        Gate((*map(Reason, args.allow or ()), *implied), getattr(args, "require_direct", False)),
+        Gate(allowed(args) + implied, getattr(args, "require_direct", False)),
         Placement(jobs, args.scheduler, args.validator_memory),
         {
             "directory": os.getcwd(),

@@ -57,11 +57,15 @@ def _first_findings(run: RunFolder) -> Iterator[str]:
 
 def _first_undecided(run: RunFolder) -> Iterator[str]:
     passing = (None, Reason.NO_CLAIM, *run.gate.allow)
-    rows = (row for row in run.rows() if row.reason not in passing and not row.is_finding)
+    barred = (
+        [row for row in entry.rows if row.reason not in passing and not row.is_finding]
+        for entry in run.entries()
+    )
+    rows = (of_one_input[0] for of_one_input in barred if of_one_input)
     for row in islice(rows, _FINDINGS_SHOWN):
         yield f"{row.title}: {row.reason}\n  {row.detail}"
     if rest := sum(1 for _ in rows):
-        yield f"... and {rest:,} more undecided, in results.csv"
+        yield f"... and {rest:,} more undecided inputs, in results.csv"
 
 
 @contextmanager

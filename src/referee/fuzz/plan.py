@@ -14,9 +14,10 @@ from referee.runs.work import Result, Unit
 from referee.source import Source
 from referee.trials.failure import Category
 from referee.trials.judging import Watch
+from referee.trials.queries import against_allowances
 from referee.trials.record import Record
 from referee.trials.trial import Trial
-from referee.verdict import Outcome, Reason
+from referee.verdict import Reason
 
 _CONTRADICTIONS: Final = (
     {"sat", "unsat"},
@@ -39,9 +40,14 @@ class FuzzJob(NamedTuple):
         def run(variant: Variant, witness: str | None) -> Record:
             trial = self.trial.with_arguments(*variant.arguments)
             trial = trial._replace(witnesses=() if witness is None else (witness,))
-            return trial.run(problems[variant], watch)
+            return against_allowances(trial.run(problems[variant], watch), trial.allowed)
 
-        records = {variant: run(variant, witness) for variant in problems}
+        records: dict[Variant, Record] = {}
+        for variant in problems:
+            records[variant] = record = run(variant, witness)
+            if record.failure is not None and record.failure.category is Category.FAULT:
+                # Nothing is worse, and it would be lost if a later variant had to be cut short.
+                break
         for variant, record in list(records.items()):
             if other := _contradiction(record, list(records.values())):
                 if other.answer == "sat" and other.output is not None:
@@ -49,7 +55,7 @@ class FuzzJob(NamedTuple):
                 detail = f"it says {record.answer}, but {other.answer} when asked otherwise"
                 disputed = record.because(Reason.REFERENCE_DISAGREES, f"{detail}; {record.detail}")
                 records[variant] = disputed if record.failure is None else record
-        worst = min(records, key=lambda variant: _rank(records[variant]))
+        worst = min(records, key=lambda variant: _rank(records[variant], self.trial.allowed))
         return self._result(unit, records[worst], worst, problems[worst].read())
 
     def result(self, unit: Unit, record: Record) -> Result:
@@ -111,8 +117,9 @@ def _contradiction(record: Record, others: list[Record]) -> Record | None:
     return next((other for other in contrary if other.failure is None), None)
 
 
-def _rank(record: Record) -> tuple[int, bool]:
+def _rank(record: Record, allowed: tuple[Reason, ...]) -> tuple[int, int, bool]:
     categories = list(Category)
     if record.failure is not None:
-        return categories.index(record.failure.category), False
-    return len(categories) + (record.outcome is Outcome.VERIFIED), not record.within_gap
+        return categories.index(record.failure.category), 0, False
+    passes = 2 if record.reason is None else int(record.reason in allowed)
+    return len(categories), passes, not record.within_gap

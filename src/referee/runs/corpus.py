@@ -23,7 +23,6 @@ class CorpusJob(NamedTuple):
     trial: Trial
     earlier: str = ""
     """The absolute path of the run that is replayed."""
-    allowed: tuple[Reason, ...] = ()
 
     def perform(self, unit: Unit, watch: Watch) -> Result:
         return self.result(unit, self.record(unit, watch))
@@ -38,7 +37,8 @@ class CorpusJob(NamedTuple):
         return trial.run(problem, watch)
 
     def result(self, unit: Unit, record: Record) -> Result:
-        record, extra = against_allowances(record, self.allowed), {EARLIER_ANSWER: unit.expected}
+        record = against_allowances(record, self.trial.allowed)
+        extra = {EARLIER_ANSWER: unit.expected}
         return Result([Row.of(record, lambda: self.command("run", unit), **extra)], record.files())
 
     def command(self, verb: str, unit: Unit) -> str:
@@ -51,13 +51,11 @@ class CorpusJob(NamedTuple):
         return command_for(verb, trial, [unit.path])
 
 
-def plan(
-    trial: Trial, selection: Selection, earlier: RunFolder | None, allowed: tuple[Reason, ...] = ()
-) -> Plan:
+def plan(trial: Trial, selection: Selection, earlier: RunFolder | None) -> Plan:
     link = earlier and {"id": earlier.metadata["id"], "folder": str(earlier.path.resolve())}
     return Plan(
         kind="run",
-        job=CorpusJob(trial, earlier.home if earlier else "", allowed),
+        job=CorpusJob(trial, earlier.home if earlier else ""),
         unit=selection.unit,
         size=len(selection.inputs),
         settings={

@@ -6,6 +6,7 @@ from referee.solvers.solver import Solver
 from referee.trials.expectations import Expectation
 from referee.trials.fault import Fault
 from referee.trials.judging import Judging
+from referee.verdict import Reason
 
 
 class Settings(NamedTuple):
@@ -15,6 +16,8 @@ class Settings(NamedTuple):
     """Whether the answer is only recorded. The solver is then asked for no evidence."""
     expectation: Expectation = Expectation()
     fault: Fault | None = None
+    allowed: tuple[Reason, ...] = ()
+    """What the gate lets pass. A row that stands for several answers prefers another reason."""
 
     live: bool = False
     """Whether an SMT script is a session: sent in lockstep, with fresh limits for each query."""
