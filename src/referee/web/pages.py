@@ -9,7 +9,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 import referee
-from referee.judge.linear.wording.phrases import counted
+from referee.verdict.words import plural
 from referee.web.words import reason_words
 
 
@@ -48,7 +48,7 @@ def _environment() -> Environment:
     )
     environment.globals["version"] = referee.__version__
     environment.filters |= {
-        "plural": counted,
+        "plural": plural,
         "in_words": reason_words,
         "grouped": "{:,}".format,
         "sentence": _sentence,

@@ -9,6 +9,7 @@ from referee.linear.vipr.checker import Certified, check_certificate
 from referee.linear.vipr.rules import InvalidCertificate
 from referee.source import Source
 from referee.verdict import VERIFIED, Claim, Reason, Verdict
+from referee.verdict.words import plural
 
 _NAME = "certificate"
 
@@ -26,7 +27,7 @@ def replay(problem: Problem | None, certificate: Source) -> Verdict:
     else:
         subject = "about the given problem"
     numbers = {"objective": facts.value, "bound": facts.bound}
-    details = [f"{facts.steps:,} step{'s' * (facts.steps != 1)}, {subject}"]
+    details = [f"{plural(facts.steps, 'step')}, {subject}"]
     rounding: dict[str, Any] = {}
     if problem is not None and facts.widening:
         details.append(f"its point needs a widening of {widening_text(problem, facts.widening)}")

@@ -8,7 +8,6 @@ from gmpy2 import mpq
 from referee.judge.explanation import Explanation
 from referee.judge.linear.explain.choice import explain_problem
 from referee.judge.linear.solve import solve_problem
-from referee.judge.linear.wording.phrases import counted
 from referee.judge.options import Options
 from referee.judge.solution import Solution
 from referee.linear.answer import Answer, Status
@@ -16,6 +15,7 @@ from referee.linear.numbers import short_text, to_exact
 from referee.linear.problem import Problem
 from referee.source import Source
 from referee.verdict import Claim, Outcome, Reason, Undecided, Verdict
+from referee.verdict.words import plural
 from referee.web.exhibits.cards import Block, Card, Figure, Line, figure, table
 from referee.web.exhibits.explained import explanation_card
 from referee.web.exhibits.faults import Demand, Places, conflict_demands, faults_of
@@ -123,10 +123,10 @@ def _changes(problem: Problem, claim: Claim, changes: Sequence[Mapping[str, Any]
     keys = ("value", "better", "gain")
     lines = (Line(c["name"], "", [figure(to_exact(c[key])) for key in keys]) for c in changes)
     title = _BETTER[claim.outcome]
-    text = f"It changes {counted(len(changes), 'column')}"
+    text = f"It changes {plural(len(changes), 'column')}"
     text += ", the largest effect on the objective first." if changes[1:] else "."
     if same := problem.own_columns() - len(changes):
-        text += f" {counted(same, 'other')} stay{'s' * (same == 1)} the same."
+        text += f" {plural(same, 'other')} stay{'s' * (same == 1)} the same."
     changed = table(["Column", "Answer", "Better plan", "Gain"], lines, len(changes))
     return Card("changes", title, text, [Block(table=changed)])
 
@@ -138,7 +138,7 @@ def _widening(amounts: Mapping[str, str]) -> Card:
     lines = (line(name, to_exact(amount)) for name, amount in amounts.items())
     text = (
         "The problem's numbers were rounded, and its rows disagree in their last digits."
-        f" This result widens {counted(len(amounts), 'row')} by as little as is needed."
+        f" This result widens {plural(len(amounts), 'row')} by as little as is needed."
     )
     widened = table(["Row", "Widened by"], lines, len(amounts))
     return Card("rounding", "The rounding of the data", text, [Block(table=widened)])

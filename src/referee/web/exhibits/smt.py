@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Final
 
-from referee.judge.linear.wording.phrases import counted
 from referee.judge.smt.model_text import answer_values
 from referee.source import Source
 from referee.verdict import Claim, InputError, Outcome, Undecided, Verdict
+from referee.verdict.words import plural
 from referee.web.exhibits.cards import MOST_LINES, Block, Card, Figure, Line, table
 from referee.web.exhibits.listing import Mark, listing_of
 
@@ -19,7 +19,7 @@ def answer_cards(problem: Source, answer: Source, verdict: Verdict) -> Iterator[
     in_answer = [Mark([c.facts["answer_line"]]) for c in failed if "answer_line" in c.facts]
     try:
         if listing := listing_of(problem, marks):
-            yield Card("file", "In the problem", counted(len(marks), "assertion"), listing=listing)
+            yield Card("file", "In the problem", plural(len(marks), "assertion"), listing=listing)
         if listing := listing_of(answer, in_answer):
             yield Card("file", "In the answer", listing=listing)
         for claim in failed:
@@ -55,7 +55,7 @@ def _printed_models(problem: Source, answer: Source, verdict: Verdict) -> Iterat
     judged, room = [claim for claim in judged if claim.query in models], MOST_LINES
     for done, claim in enumerate(judged):
         if room < 0:
-            left = f"{counted(len(judged) - done, 'later model')} did not fit on the page."
+            left = f"{plural(len(judged) - done, 'later model')} did not fit on the page."
             yield Card("values", "Later models", cautions=[left])
             return
         values = models[claim.query or 1]

@@ -5,11 +5,12 @@ from gmpy2 import mpq
 from referee.judge.explanation import Part
 from referee.judge.linear.explain.ranges import End
 from referee.judge.linear.explain.sensitivity import Sensitivity
-from referee.judge.linear.explain.wording import Table, counted
+from referee.judge.linear.explain.wording import Table
 from referee.judge.linear.findings import listing
 from referee.judge.linear.tables import Cell
 from referee.linear.point import activity
 from referee.linear.problem import ZERO, Problem
+from referee.verdict.words import plural
 
 
 def price_parts(problem: Problem, found: Sensitivity) -> list[Part]:
@@ -37,7 +38,7 @@ def price_parts(problem: Problem, found: Sensitivity) -> list[Part]:
         for j, column in enumerate(problem.columns[: problem.own_columns()])
     ]
     prices = (
-        f"{len(binding):,} of {counted(len(found.rows), 'row')} bind; a price is what one"
+        f"{len(binding):,} of {plural(len(found.rows), 'row')} bind; a price is what one"
         " more unit of the limit adds to the objective, while that limit stays in its range"
     )
     costs = "this plan stays optimal while one cost moves within its range"
@@ -68,7 +69,7 @@ def _ties(found: Sensitivity) -> list[Part]:
     sentences = []
     if table:
         sentences.append(
-            f"the price of {counted(len(table), 'row')} is not unique:"
+            f"the price of {plural(len(table), 'row')} is not unique:"
             " a unit more and a unit less of the limit are worth different amounts"
         )
     if found.doubtful:
@@ -90,10 +91,10 @@ def plan_parts(problem: Problem, point: list[mpq]) -> list[Part]:
     own = problem.columns[: problem.own_columns()]
     plan: Table = [{"column": c.name, "value": v} for c, v in zip(own, point, strict=False) if v]
     return [
-        Part("plan", f"the plan has {counted(len(plan), 'column')} away from 0", plan),
+        Part("plan", f"the plan has {plural(len(plan), 'column')} away from 0", plan),
         Part(
             "binding",
-            f"equations aside, it reaches the limit of {counted(len(rows), 'row')};"
+            f"equations aside, it reaches the limit of {plural(len(rows), 'row')};"
             " only an LP has prices",
             rows,
         ),

@@ -26,16 +26,13 @@ from referee.linear.numbers import short_text
 from referee.linear.point import objective_value
 from referee.linear.problem import ZERO, Column, Problem, Row, Sos
 from referee.linear.widening import Widening
+from referee.verdict.words import plural
 
 Table = list[dict[str, Cell]]
 _TERMS_SHOWN: Final = 6
 _ITEMS_SHOWN: Final = 3
 _RELATIONS: Final = {Side.LOWER: ">=", Side.WHOLE: "=", Side.UPPER: "<="}
 _STOPPED: Final = "a limit stopped the search"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _first_few(phrases: list[str]) -> str:
@@ -66,7 +63,7 @@ def conflict_part(problem: Problem, conflict: Conflict, movable: set[Member]) ->
             }
         )
     kinds = [row["kind"] for row in table]
-    counts = " and ".join(counted(kinds.count(kind), str(kind)) for kind in dict.fromkeys(kinds))
+    counts = " and ".join(plural(kinds.count(kind), str(kind)) for kind in dict.fromkeys(kinds))
     whole = ", with the integer columns whole" if conflict.needs_integers else ""
     summary = (
         f"{counts} cannot hold together{whole}"
@@ -204,7 +201,7 @@ def nearest_part(problem: Problem, plan: list[mpq], nearest: Nearest | None) -> 
     is_nearest = nearest.distance == nearest.least
     subject = "the nearest feasible plan" if is_nearest else "a feasible plan"
     summary = (
-        f"{subject} changes {counted(len(table), 'column')} by {short_text(nearest.distance)}"
+        f"{subject} changes {plural(len(table), 'column')} by {short_text(nearest.distance)}"
         f" in all, and {cost}: its objective is {short_text(new)}"
     )
     if not is_nearest:
@@ -219,7 +216,7 @@ def better_part(problem: Problem, plan: list[mpq], best: list[mpq], is_optimum: 
     table = _changes(problem, plan, best)
     gain = abs(objective_value(problem, best) - objective_value(problem, plan))
     subject = "the optimum" if is_optimum else "a better plan"
-    summary = f"{subject} gains {short_text(gain)} by changing {counted(len(table), 'column')}"
+    summary = f"{subject} gains {short_text(gain)} by changing {plural(len(table), 'column')}"
     return Part("better", summary, table, facts={"gain": gain})
 
 
@@ -267,5 +264,5 @@ def big_m_part(problem: Problem, found: Iterable[tuple[Leak, Safe | None, Safe |
                 "line": row.line or None,
             }
         )
-    summary = f"a big M lets the plan through {counted(len(table), 'row')}: {phrases[0]}"
+    summary = f"a big M lets the plan through {plural(len(table), 'row')}: {phrases[0]}"
     return Part("big-m", summary, table, is_complete)

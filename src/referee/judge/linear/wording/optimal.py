@@ -16,13 +16,14 @@ from referee.judge.linear.findings import (
 )
 from referee.judge.linear.optimal import Ruling
 from referee.judge.linear.window import cost_of
-from referee.judge.linear.wording.phrases import counted, first_lines, pointer
+from referee.judge.linear.wording.phrases import first_lines, pointer
 from referee.linear.answer import Answer, Vector
 from referee.linear.numbers import short_text
 from referee.linear.point import NOISE, gradient, objective_value, violations
 from referee.linear.problem import ZERO, Problem
 from referee.linear.whole import made_whole
 from referee.verdict import VERIFIED, Claim, Reason
+from referee.verdict.words import plural
 
 _NAME: Final = "optimal"
 _ROUNDING: Final = "to the rounding of the data"
@@ -82,7 +83,7 @@ class _Words:
             self._notes.append(f"widened for rounding: {widening_text(problem, ruling.widening)}")
             self._facts |= widening_facts(problem, ruling.widening)
         if raised := self._proved.raised:
-            squares = counted(len(raised), "square")
+            squares = plural(len(raised), "square")
             self._notes.append(f"convex once the cost of {squares} is raised for rounding")
             self._facts["raised"] = numbers(**{problem.columns[j].name: raised[j] for j in raised})
 
@@ -257,4 +258,4 @@ def _main_changes(changes: list[_Change]) -> str:
         if left < 0:
             named = ", ".join(f"{c.name} = {short_text(c.new)}" for c in gains[:count])
             return f", {'with' if count == len(changes) else 'mostly from'} {named}"
-    return f", with {counted(len(changes), 'change')}" if changes else ""
+    return f", with {plural(len(changes), 'change')}" if changes else ""

@@ -13,9 +13,5 @@ def first_lines(lines: Iterable[str], count: int) -> list[str]:
     return [*shown, f"and {count - len(shown):,} more"] if count > len(shown) else shown
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def pointer(what: str, needs_answer: bool = False) -> str:
     return f"`referee explain PROBLEM{' ANSWER' * needs_answer}` shows {what}"

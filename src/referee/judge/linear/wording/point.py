@@ -7,7 +7,7 @@ from gmpy2 import mpq
 
 from referee.judge.linear.allowances import tolerance_of
 from referee.judge.linear.point import Feasibility
-from referee.judge.linear.wording.phrases import counted, first_lines, pointer
+from referee.judge.linear.wording.phrases import first_lines, pointer
 from referee.judge.options import Options
 from referee.linear.answer import Answer, Printed, Vector
 from referee.linear.numbers import decimal_text, exact_text, scaled, short_text
@@ -15,6 +15,7 @@ from referee.linear.point import assess, objective_radius
 from referee.linear.problem import Problem
 from referee.linear.violation import Grade, Kind, Violation, digits_apart
 from referee.verdict import VERIFIED, Claim, Grounds, Reason
+from referee.verdict.words import plural
 
 _NOUNS: Final = {
     Kind.INTEGRALITY: "integrality",
@@ -62,7 +63,7 @@ def feasible_claim(
 def _feasible(
     problem: Problem, tolerance: mpq, misses: list[Violation], facts: dict[str, Any]
 ) -> Claim:
-    size = f"{counted(len(problem.rows), 'row')} and {counted(problem.own_columns(), 'column')}"
+    size = f"{plural(len(problem.rows), 'row')} and {plural(problem.own_columns(), 'column')}"
     facts = facts | {"exact": not misses, "violations": []}
     if not misses:
         return Claim("feasible", VERIFIED, f"{size} hold exactly", facts=facts)
@@ -91,8 +92,8 @@ def _cause(found: list[Violation]) -> str:
         return cause
     kinds = Counter(_NOUNS[miss.kind] for miss in found)
     fractional = kinds.pop("integrality", 0)
-    parts = [counted(fractional, "fractional column")] if fractional else []
-    parts += [counted(count, f"broken {noun}") for noun, count in kinds.items()]
+    parts = [plural(fractional, "fractional column")] if fractional else []
+    parts += [plural(count, f"broken {noun}") for noun, count in kinds.items()]
     return f"{cause} ({' and '.join(parts)} in all)"
 
 
@@ -170,4 +171,4 @@ def _few_digits(answer: Answer) -> str:
 def _omissions(answer: Answer) -> list[str]:
     if not answer.omitted:
         return []
-    return [f"the answer leaves out {counted(answer.omitted, 'column')}, read as 0"]
+    return [f"the answer leaves out {plural(answer.omitted, 'column')}, read as 0"]
