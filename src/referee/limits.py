@@ -46,6 +46,12 @@ class Deadline:
     def remaining(self) -> float:
         return max(0.0, self._end - monotonic())
 
+    def within(self, seconds: float) -> "Deadline":
+        """The same limit in messages, but reached after `seconds` at the latest."""
+        sooner = Deadline(min(seconds, self.remaining()))
+        sooner.seconds = self.seconds
+        return sooner
+
     def expired(self) -> bool:
         return monotonic() >= self._end
 

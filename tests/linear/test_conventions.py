@@ -68,3 +68,9 @@ def test_the_column_that_a_writer_adds_for_a_constant():
     assert check(problem, "status: optimal\n=obj= -49\nx 1").outcome == "verified"
     assert check(problem, "x 1\nConstant 0").outcome == "refuted"
     assert check(problem.replace("Constant", "fixed"), "x 1").outcome == "refuted"
+
+
+def test_cplex_minimises_what_gurobi_writes_as_a_maximum():
+    problem = one_column("", "x obj 1").replace("ROWS", "OBJSENSE MAX\nROWS")
+    answer = CPLEX.format(0, 'solutionStatusValue="1" solutionStatusString="optimal"', 0)
+    assert check(problem, answer).reason == "ambiguous-convention"

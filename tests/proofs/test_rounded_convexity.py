@@ -1,8 +1,13 @@
 """Squares that are raised for rounding must buy nothing."""
 
+import pytest
+
 from referee.judge.linear.replay import replay
+from referee.judge.linear.solve import solve_problem
+from referee.judge.solution import Unfinished
 from referee.source import Source
 from tests.linear.support import check, lp, problem_of
+from tests.proofs.test_extensions import PATIENT, portfolio
 
 # Both fall for ever along x = y.
 THIRDS = "- x + [ 0.6666666666666666 x^2 - 1.3333333333333335 x*y + 0.6666666666666666 y^2 ] / 2"
@@ -41,3 +46,9 @@ def test_the_far_end_of_a_raised_valley_is_not_called_optimal():
     assert near.reason == "better-point" and "that point is optimal" not in str(near)
     far = check(VALLEY, "status: optimal\nx 750000000001\ny 750000000000\n")
     assert far.outcome != "verified"
+
+
+def test_solve_bounds_a_singular_covariance_to_its_rounding():
+    with pytest.raises(Unfinished, match=r"only to the rounding.*within .* of optimal") as caught:
+        solve_problem(portfolio(20, 5), PATIENT)
+    assert caught.value.reason == "rounded-data"

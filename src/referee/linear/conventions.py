@@ -43,7 +43,7 @@ class Corner(Enum):
     INLINE_OBJSENSE = Readings(
         "OBJSENSE on one line is obeyed: maximise",
         "ignores an OBJSENSE on one line and minimises",
-        ("cbc", "lp_solve"),
+        ("cbc", "cplex", "lp_solve"),
     )
     SENSE_COMMENT = Readings(
         "*SENSE:Maximize is only a comment: minimise, or add an OBJSENSE section",

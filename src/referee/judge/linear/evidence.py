@@ -28,6 +28,8 @@ from referee.verdict import Artifact, Reason, Undecided
 
 # What a search has proved by its deadline is still worth checking for this long.
 _GRACE_SECONDS: Final = 0.75
+# Of an explicit limit. The rest is for checking the gap that an unfinished tree has proved.
+_SEARCH_SHARE: Final = 0.9
 # Up to this many rows times columns, an LP is solved exactly at once.
 _SMALL: Final = 20_000
 
@@ -114,6 +116,8 @@ def prove(
     that has been checked to be exactly feasible; the certificate lists it first.
     """
     deadline = options.search_deadline()
+    if not problem.is_plain_lp():
+        deadline = deadline.within(_SEARCH_SHARE * options.deadline.remaining())
     hint = None if hint is None else tuple(hint)
     is_large = len(problem.rows) * len(problem.columns) > _SMALL and problem.is_plain_lp()
     if is_large and (proof := _by_duals(problem, goal, hint, duals, witness, deadline)) is not None:

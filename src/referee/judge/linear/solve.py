@@ -1,8 +1,10 @@
 """Solves a linear problem, and sets out the checked result."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
-from typing import Any
+from math import inf
+from typing import Any, Final
 
 from gmpy2 import mpq
 
@@ -15,9 +17,13 @@ from referee.judge.options import Options
 from referee.judge.solution import Solution, Unfinished
 from referee.linear.numbers import exact_text
 from referee.linear.problem import ZERO, Problem
+from referee.linear.vipr.rounding import can_be_raised
 from referee.linear.vipr.sums import value_at, without_long_denominators
+from referee.verdict import Undecided
 
 Table = dict[str, mpq]
+
+_CLOSE: Final = mpq(1, 10**6)
 
 
 def solve_problem(problem: Problem, options: Options) -> Solution:
@@ -26,11 +32,26 @@ def solve_problem(problem: Problem, options: Options) -> Solution:
     facts = proof.facts
     if facts.infeasible:
         return _infeasible(problem, proof, options._replace(deadline=end))
+    if proof.concave and can_be_raised(problem.products):
+        raise _unfinished(problem, _to_rounding(problem, proof, options._replace(deadline=end)))
     if proof.status is None or facts.point is None or facts.value is None:
         raise _unfinished(problem, proof)
     if facts.ray is not None:
         return _unbounded(problem, proof, facts.point, facts.ray)
     return _optimal(problem, proof, facts.point, facts.value)
+
+
+def _to_rounding(problem: Problem, exact: Proof, options: Options) -> Proof:
+    """A singular covariance matrix is seldom exactly convex, and its user still wants a bound."""
+
+    def goal(best: mpq | None) -> mpq | float:
+        return inf if best is None else best - _CLOSE * (abs(best) + _CLOSE)
+
+    with suppress(Undecided):
+        near = prove(problem, options, goal, exact.facts.point)
+        if near.facts.raised and near.facts.point is not None:
+            return near
+    return exact
 
 
 def _unfinished(problem: Problem, proof: Proof) -> Unfinished:
