@@ -97,7 +97,7 @@ def test_assumptions_hold_for_one_query():
         ("(assert (= ((_ extract 4 0) #b11) #b1))", "does not fit"),
         ("(assert (> y 0))", "unknown symbol y"),
         ("(assert (g x))", "unknown function g"),
-        ("(assert (not true true))", "takes 1 arguments"),
+        ("(assert (not true true))", "takes 1 argument, not 2"),
         ("(assert (let ((a 1) (a 2)) true))", "bound twice"),
         ("(assert true false)", "expected )"),
         ("(assert (match nil ((nil true))))", "does not cover"),

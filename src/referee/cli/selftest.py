@@ -8,9 +8,9 @@ from referee.cli import arguments
 from referee.cli.output import Exit, print_json, progress_line
 from referee.fuzz.selftest import DEFAULT_COUNT, Catch, catches
 from referee.judge.options import Family
-from referee.runs.summary import plural
 from referee.sessions import faults as session
 from referee.verdict import JSON_FORMAT
+from referee.verdict.words import plural
 
 _GROUPS: dict[str, Callable[[int, int], Iterator[Catch]]] = {
     **{family.value: partial(catches, family) for family in Family},

@@ -14,7 +14,6 @@ from referee.cli.output import Exit, exit_status, print_json, printable, progres
 from referee.fuzz.shrinking import LinearShrinking, SmtShrinking, shrinking_of, suffix_of
 from referee.judge.options import Family, family_of
 from referee.limits import NEVER, Deadline
-from referee.runs.summary import plural
 from referee.runs.worker import Worker
 from referee.source import Source
 from referee.trials.command import shrink_command
@@ -22,6 +21,7 @@ from referee.trials.record import WITNESS_FILE, Record
 from referee.trials.shrinking import DEFAULT_CALLS
 from referee.trials.trial import Trial
 from referee.verdict import JSON_FORMAT, Outcome, Reason, UsageError
+from referee.verdict.words import plural
 
 _SUFFIXES: Final = {Family.LINEAR: (".lp", ".mps"), Family.SMT: (".smt2",)}
 

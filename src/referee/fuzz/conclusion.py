@@ -6,10 +6,10 @@ from typing import Final
 
 from referee.runs.folder import RunFolder
 from referee.runs.remarks import Remarks, solver_title
-from referee.runs.summary import plural
 from referee.runs.work import Conclusion
 from referee.trials.failure import Category
 from referee.trials.record import AGREED, REFUSED
+from referee.verdict.words import plural
 
 COLUMNS: Final = (
     *("profile", "seed", "problem_index", "variant"),

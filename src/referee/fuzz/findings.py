@@ -14,7 +14,6 @@ from referee.runs.findings import Finding, moved
 from referee.runs.folder import FORMAT, RunFolder
 from referee.runs.remarks import solver_title
 from referee.runs.rows import Row
-from referee.runs.summary import plural
 from referee.runs.worker import Worker
 from referee.source import Source
 from referee.trials.command import shrink_command
@@ -22,6 +21,7 @@ from referee.trials.failure import Category
 from referee.trials.record import EVIDENCE_FILE, WITNESS_FILE
 from referee.trials.shrinking import Runner, Shrinking
 from referee.trials.trial import Trial
+from referee.verdict.words import plural
 
 DEFAULT_SECONDS: Final = 60.0
 # Shrinking ends in a local minimum, so a result that is still long earns another start.

@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING
 
 from referee.judge.options import Family, family_of
-from referee.runs.summary import plural
 from referee.source import Source
 from referee.trials.record import Record
 from referee.trials.shrinking import Runner, Shrinker, Shrinking
 from referee.trials.trial import Trial
+from referee.verdict.words import plural
 
 if TYPE_CHECKING:
     from referee.fuzz.linear.shrinker import LinearShrinker, Point

@@ -9,6 +9,7 @@ from gmpy2 import mpq
 from referee.linear.numbers import to_exact
 from referee.linear.problem import ZERO, Column, Problem, Row, Terms
 from referee.verdict import UsageError
+from referee.verdict.words import plural
 
 
 def linear_problem(
@@ -84,7 +85,9 @@ def matrix_rows(matrix: Any, width: int, what: str) -> list[Terms]:
     for line in as_list(matrix, what):
         values = [number(value, what) for value in as_list(line, f"each row of {what}")]
         if len(values) != width:
-            raise UsageError(f"{what} has a row of {len(values)} numbers, but c has {width}")
+            raise UsageError(
+                f"{what} has a row of {plural(len(values), 'number')}, but c has {width}"
+            )
         rows.append({j: value for j, value in enumerate(values) if value})
     return rows
 
@@ -94,7 +97,7 @@ def broadcast(values: Any, count: int, what: str) -> list[Any]:
     values = _plain(values)
     items = list(values) if _is_sequence(values) else [values]
     if len(items) not in (1, count):
-        raise UsageError(f"{what} has {len(items)} values, but needs {count}")
+        raise UsageError(f"{what} has {plural(len(items), 'value')}, but needs {count}")
     return items if len(items) == count else items * count
 
 
@@ -115,7 +118,8 @@ def _system(matrix: Any, sides: Any, width: int, kind: str) -> list[tuple[Terms,
     rows = matrix_rows(matrix, width, f"A_{kind}")
     values = _flat(sides)
     if len(values) != len(rows):
-        raise UsageError(f"A_{kind} has {len(rows)} rows, but b_{kind} has {len(values)} numbers")
+        height, length = plural(len(rows), "row"), plural(len(values), "number")
+        raise UsageError(f"A_{kind} has {height}, but b_{kind} has {length}")
     return list(zip(rows, values, strict=True))
 
 

@@ -9,7 +9,6 @@ from referee.runs.plan import Plan
 from referee.runs.remarks import Remarks, solver_title
 from referee.runs.rows import Row
 from referee.runs.selection import Selection, source_of
-from referee.runs.summary import plural
 from referee.runs.work import Conclusion, Result, Unit
 from referee.trials.command import command_for, only
 from referee.trials.judging import Watch
@@ -17,6 +16,7 @@ from referee.trials.queries import against_allowances
 from referee.trials.record import Record
 from referee.trials.trial import Trial
 from referee.verdict import InputError, Reason
+from referee.verdict.words import plural
 
 
 class CorpusJob(NamedTuple):

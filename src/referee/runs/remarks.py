@@ -7,8 +7,8 @@ from itertools import islice
 from referee.runs.findings import EARLIER_ANSWER
 from referee.runs.folder import RunFolder
 from referee.runs.rows import Row
-from referee.runs.summary import plural
 from referee.trials.expectations import contradict
+from referee.verdict.words import plural
 
 
 class Remarks:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 from referee.runs.folder import RunFolder
 from referee.runs.work import Conclusion
 from referee.verdict import Outcome, Reason
+from referee.verdict.words import plural
 
 
 class GateStatus(StrEnum):
@@ -76,10 +77,6 @@ class Summary(NamedTuple):
         ]
         parts = ([f"GATE {self.gate.upper()}  {self.why}"], table, [self.claim, *self.notes])
         return "\n\n".join("\n".join(part) for part in parts if part)
-
-
-def plural(count: int, noun: str, nouns: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
 
 
 def _count(reason: Reason | None, rows: int, allowed: tuple[Reason, ...]) -> Count:

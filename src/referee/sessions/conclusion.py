@@ -7,9 +7,9 @@ from typing import Final
 from referee.runs.folder import RunFolder
 from referee.runs.remarks import Remarks, solver_title
 from referee.runs.rows import Row
-from referee.runs.summary import plural
 from referee.runs.work import Conclusion
 from referee.verdict import Reason
+from referee.verdict.words import plural
 
 PROBES: Final = "probes"
 COLUMNS: Final = ("session", "queries", "logic", "checked", "reference", PROBES)

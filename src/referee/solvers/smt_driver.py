@@ -23,6 +23,7 @@ from referee.solvers.process import Budget, Execution, Process, execute
 from referee.solvers.responses import GrowingReply, Responses, is_model, misfit, opens_an_entry
 from referee.solvers.script import EXIT, GET_MODEL, STATUSES, Command, SplitScript, text_of
 from referee.verdict import Reason
+from referee.verdict.words import plural
 
 # z3's words for the standard's `unsupported`, after which it goes on and exits with 1.
 _UNKNOWN_OPTION: Final = re.compile(r'\(error "[^"]{0,60}unknown (parameter|module)')
@@ -194,7 +195,8 @@ class _Reader:
             return Breakdown(Reason.PROTOCOL_ERROR, "gave no response", self.due[0].text)
         if self._last_refusal == "unsupported":
             return unexpected_response(self._last_refusal, "an answer", ())
-        detail = f"gave {len(self.replies)} answers to {len(self._script.turns)} queries"
+        queries = plural(len(self._script.turns), "query", "queries")
+        detail = f"gave {plural(len(self.replies), 'answer')} to {queries}"
         return Breakdown(Reason.PROTOCOL_ERROR, detail)
 
     def _begin_reply(self, status: str) -> None:

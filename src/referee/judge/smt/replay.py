@@ -15,6 +15,7 @@ from referee.smt.syntax.scopes import Query
 from referee.smt.syntax.script import Script
 from referee.source import Source
 from referee.verdict import VERIFIED, Claim, Reason, UsageError, Verdict
+from referee.verdict.words import plural
 
 _NAME = "certificate"
 
@@ -63,7 +64,7 @@ def describe(name: str, query: Query, refutation: Refutation) -> Claim:
     """The verified claim, with the core if any assertion has a name."""
     steps, used, total = sum(refutation.steps.values()), len(refutation.core), len(query.assertions)
     subject = "the assertion" if total == 1 else f"{used:,} of the {total:,} assertions"
-    summary = f"a checked certificate of {steps:,} steps derives false from {subject}"
+    summary = f"a checked certificate of {plural(steps, 'step')} derives false from {subject}"
     facts: dict[str, object] = {"status": "unsat", "steps": steps, "rules": refutation.steps}
     details = []
     if any(assertion.name for assertion in query.assertions):

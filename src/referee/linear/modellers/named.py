@@ -13,6 +13,7 @@ from referee.linear.modellers.values import is_fixed, printed
 from referee.linear.numbers import quoted
 from referee.linear.problem import ZERO, Problem
 from referee.verdict import UsageError
+from referee.verdict.words import plural
 
 
 def read_values(problem: Problem, given: Any, draft: Draft | None = None) -> Answer:
@@ -25,7 +26,8 @@ def read_values(problem: Problem, given: Any, draft: Draft | None = None) -> Ans
     else:
         listed = as_list(given, "the answer")
         if len(listed) != count:
-            raise UsageError(f"the answer has {len(listed)} values where the problem needs {count}")
+            given = plural(len(listed), "value")
+            raise UsageError(f"the answer has {given} where the problem needs {count}")
         values = [
             _value(x, column.name) for x, column in zip(listed, problem.columns, strict=False)
         ]

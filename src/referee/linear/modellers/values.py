@@ -13,6 +13,7 @@ from referee.linear.matrices import number
 from referee.linear.numbers import magnitude, scaled
 from referee.linear.problem import ONE, ZERO, Column, Problem
 from referee.verdict import UsageError
+from referee.verdict.words import plural
 
 FLOAT_DIGITS: Final = 15
 _CBC_DIGITS: Final = 8
@@ -27,7 +28,8 @@ def printed(value: Any, digits: int = FLOAT_DIGITS, what: str = "the solution") 
 def vector(values: Iterable[Any], count: int, digits: int = FLOAT_DIGITS) -> Vector:
     numbers = [printed(value, digits) for value in values]
     if len(numbers) != count:
-        raise UsageError(f"the solution has {len(numbers)} values where the problem needs {count}")
+        given = plural(len(numbers), "value")
+        raise UsageError(f"the solution has {given} where the problem needs {count}")
     return Vector([each.value for each in numbers], [each.radius for each in numbers])
 
 

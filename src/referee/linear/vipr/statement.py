@@ -10,6 +10,7 @@ from referee.linear.problem import ONE, ZERO, Problem, Products, Terms, costs_of
 from referee.linear.vipr.rules import GREATER, LESS, Constraint, InvalidCertificate, rnd, sides
 from referee.linear.vipr.sums import form_at, value_at
 from referee.verdict import Reason, Undecided
+from referee.verdict.words import plural
 
 if TYPE_CHECKING:
     from referee.linear.vipr.conditions import Condition
@@ -123,7 +124,7 @@ def _columns(stated: list[str], wanted: list[str]) -> list[int]:
     if stated == wanted:
         return list(range(len(wanted)))
     if len(stated) != len(wanted):
-        raise _other_problem(f"it has {len(stated)} variables, not {len(wanted)}")
+        raise _other_problem(f"it has {plural(len(stated), 'variable')}, not {len(wanted)}")
     unused = {name: j for j, name in enumerate(wanted)}
     if set(stated) != set(wanted) and all(name.startswith(_SCIP_PREFIX) for name in stated):
         stated = [name.removeprefix(_SCIP_PREFIX) for name in stated]

@@ -7,6 +7,7 @@ from referee.smt.evaluation.values import Context, first_open
 from referee.smt.syntax.errors import IllFormed
 from referee.smt.syntax.sorts import Sort, has_hole, join
 from referee.smt.syntax.terms import Op, Term, Unsorted, coerce
+from referee.verdict.words import plural
 
 Rule = Callable[[Op, list[Term]], Sort]
 """Gives the result sort or raises `IllFormed`. It may replace arguments by coerced ones."""
@@ -98,8 +99,8 @@ def table(*operators: Op) -> dict[str, Op]:
 
 def count(op: Op, args: list[Term], least: int, most: int) -> None:
     if not least <= len(args) <= most:
-        wanted = f"{least}" if least == most else f"at least {least}"
-        raise IllFormed(f"{op} takes {wanted} arguments, not {len(args)}")
+        wanted = ("" if least == most else "at least ") + plural(least, "argument")
+        raise IllFormed(f"{op} takes {wanted}, not {len(args)}")
 
 
 def coerce_all(op: Op, args: list[Term], sort: Sort, start: int = 0) -> Sort:

@@ -11,6 +11,7 @@ from referee.smt.syntax.numbers import parse_integer
 from referee.smt.syntax.scopes import Alias, Foreign, Scope
 from referee.smt.syntax.sorts import Sort
 from referee.smt.syntax.terms import Term
+from referee.verdict.words import plural
 
 _MOST_INDEX_DIGITS: Final = 500
 _NAMED: Final = {
@@ -119,7 +120,7 @@ class SortReader:
         if not isinstance(meaning, Alias):
             return meaning.of(tuple(args))
         if len(args) != len(meaning.parameters):
-            raise IllFormed(f"the sort {name} takes {len(meaning.parameters)} arguments")
+            raise IllFormed(f"the sort {name} takes {plural(len(meaning.parameters), 'argument')}")
         bindings = dict(zip(meaning.parameters, args, strict=True))
         return sorts.substitute(meaning.sort, bindings) if args else meaning.sort
 

@@ -20,6 +20,7 @@ from referee.smt.syntax.sorts import (
     has_hole,
     substitute,
 )
+from referee.verdict.words import plural
 
 
 class Op:
@@ -144,7 +145,9 @@ class Ranked(Op):
         """Like `make`, where `(as NAME SORT)` has given the result sort."""
         if len(args) != len(self.domain):
             error = TooFewArguments if len(args) < len(self.domain) else IllFormed
-            raise error(f"{self.name} takes {len(self.domain)} arguments, not {len(args)}")
+            raise error(
+                f"{self.name} takes {plural(len(self.domain), 'argument')}, not {len(args)}"
+            )
         domain, result = self.domain, self.result
         if self.generic:
             bindings: dict[Sort, Sort] = {}

@@ -10,8 +10,9 @@ from referee.runs.findings import Finding
 from referee.runs.folder import RESULTS, RunFolder
 from referee.runs.ledger import LEDGER
 from referee.runs.rows import Row
-from referee.runs.summary import Summary, plural
+from referee.runs.summary import Summary
 from referee.verdict import InputError, UsageError
+from referee.verdict.words import plural
 
 
 class Run(NamedTuple):

@@ -9,6 +9,7 @@ from typing import Any, Final, NamedTuple
 from referee.smt.syntax.sorts import Sort
 from referee.smt.syntax.terms import Function
 from referee.verdict import Artifact, Claim, Grounds
+from referee.verdict.words import plural
 
 _MOST_ERRORS_SHOWN: Final = 3
 _MOST_NAMES_SHOWN: Final = 8
@@ -40,7 +41,7 @@ def all_true(count: int) -> Words:
 
 def unnamed_members(counts: Mapping[Sort, int]) -> tuple[str, ...]:
     return tuple(
-        f"with {count} member{'s' if count > 1 else ''} of {sort} that it does not name"
+        f"with {plural(count, 'member')} of {sort} that it does not name"
         for sort, count in counts.items()
         if count
     )
@@ -84,7 +85,7 @@ def not_terminating(function: Function) -> Words:
 def solver_errors(errors: list[str]) -> list[str]:
     lines = [f"the solver printed an error: {error}" for error in errors[:_MOST_ERRORS_SHOWN]]
     hidden = len(errors) - len(lines)
-    return [*lines, f"the solver printed {hidden:,} more errors"] if hidden else lines
+    return [*lines, f"the solver printed {plural(hidden, 'more error')}"] if hidden else lines
 
 
 def last_error(errors: list[str]) -> str:
