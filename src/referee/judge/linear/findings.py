@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, Final
 from gmpy2 import mpq
 
 from referee.linear.numbers import exact_text, short_text
-from referee.linear.point import objective_value
 from referee.linear.problem import Problem
 from referee.verdict import Artifact, Claim, Grounds, Reason
 
@@ -79,6 +78,7 @@ def by_point(
     scope: str = "",
 ) -> Claim:
     """A refutation by a feasible point."""
+    from referee.linear.point import objective_value
     from referee.linear.write import solution_text
 
     value = exact_text(objective_value(problem, point))
