@@ -99,6 +99,7 @@ def test_options_from_headers_and_from_a_manifest(tmp_path):
         ("Exception in thread main java.lang.UnsupportedOperationException", False),
         ("lia.c:7: Assertion `!unsupported' failed.", False),
         ("unrecognized option --fats. Try --help", False),
+        ("invalid quantifier nesting (not an exists/forall problem)", True),
     ],
 )
 def test_which_errors_are_clean_refusals(message, is_clean):

@@ -15,7 +15,7 @@ _OUT_OF_MEMORY: Final = re.compile(
 _LACKS_A_FEATURE: Final = re.compile(
     r"unsupported|(not|n't) (\w+ )?(support|implement)|unimplemented|only \w+ supported"
     r"|not allowed in logic|unknown logic|is not a command|expected command at|cannot solve"
-    r"|not available in this configuration|try --(?!help|usage)"
+    r"|not available in this configuration|try --(?!help|usage)|invalid quantifier nesting"
     r"|requires? (the )?(option |flag )?--",
     re.I,
 )
