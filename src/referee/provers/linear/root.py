@@ -1,5 +1,6 @@
 """Strengthens a MILP before the branching: presolving, cuts and fixing, in turns."""
 
+from math import inf
 from typing import Final
 
 from gmpy2 import mpq
@@ -32,6 +33,8 @@ def strengthen(
     budget = Deadline(min(deadline.remaining() / 3, _LONGEST_SECONDS))
     # Conditions know their rows by number.
     may_simplify = not model.statement.conditions
+    if best is not None and (conflict := _bound_by_cost(model, best)):
+        return conflict
     turn, is_last = 0, False
     while True:
         if may_simplify:
@@ -63,6 +66,18 @@ def strengthen(
             return relaxation
         turn += 1
         is_last = turn == _MOST_TURNS or budget.expired()
+
+
+def _bound_by_cost(model: Model, best: mpq) -> Step | None:
+    """Bound the columns that only their cost holds back, such as stocks and backlogs.
+
+    Rounded duals prove nothing about a column without a bound until they are repaired, which is
+    several times the work of the rest of a node.
+    """
+    if all(model.high[j] - model.low[j] < inf for j in model.cost):
+        return None
+    fix_by_cost(model, {}, best)
+    return Propagator(model).run(model.changed.copy(), model.set_bound)
 
 
 def _free_integers(model: Model) -> int:
