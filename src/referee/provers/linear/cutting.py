@@ -21,6 +21,8 @@ _MOST_ROUNDS: Final = 40
 _CUTS_PER_ROUND: Final = 100
 _TABLEAU_ROWS: Final = 50
 _ROWS_IN_A_SUM: Final = 5
+# Once rounds have proved dear, two of them must close this share of the gap that is left.
+_SLOW: Final = 0.01
 _TINY: Final = 1e-6
 
 
@@ -29,6 +31,7 @@ def add_cuts(model: Model, guide: Guide, enough: float, deadline: Deadline) -> N
     first_cut = len(model.terms)
     history: list[float] = []
     prober = Prober(model)
+    patience = Deadline(deadline.remaining() / 4)
     while guide.solve() is Guess.OPTIMAL:
         history.append(guide.estimate())
         values = guide.values()
@@ -38,6 +41,8 @@ def add_cuts(model: Model, guide: Guide, enough: float, deadline: Deadline) -> N
             if model.high[row] - values[row] > _TINY * max(1.0, abs(values[row]))
         ]
         is_over = history[-1] > enough or _has_stalled(history) or deadline.expired()
+        if patience.expired() and len(history) > 2 and enough < inf:
+            is_over |= history[-1] - history[-3] < _SLOW * (enough - history[-1])
         cuts = []
         if not is_over:
             prober.probe(list(guide.fractional(_TINY)), Deadline(deadline.remaining() / 8))
@@ -83,7 +88,7 @@ class _Round:
             ranked = sorted(filter(None, recipes), key=lambda recipe: -recipe.score)
             for recipe in ranked[:_CUTS_PER_ROUND]:
                 if not self._deadline.expired():
-                    proved.append(prove_cut(model, recipe))
+                    proved.append(prove_cut(model, recipe, longest))
         for cut in proved:
             if cut is not None and len(cut.terms) <= longest:
                 cut = with_small_integers(model, cut, self._values)

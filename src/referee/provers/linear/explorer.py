@@ -242,13 +242,15 @@ class Explorer:
         if self._cost is None or cost < self._cost:
             self._point, self._cost = point, cost
 
+    def _lowest_estimate(self) -> float:
+        nodes = [*self._dive, *(node for _, _, node in self._waiting[:1])]
+        return min((node.estimate for node in nodes), default=inf)
+
     def _between_nodes(self) -> None:
         if self._progress is None or not self._next_report.expired():
             return
         self._next_report = Deadline(_REPORT_SECONDS)
         sign, constant = self._model.sign, self._constant
         best = "none" if self._cost is None else short_text(sign * self._cost + constant)
-        nodes = [*self._dive, *(node for _, _, node in self._waiting[:1])]
-        lowest = min((node.estimate for node in nodes), default=inf)
-        bound = sign * lowest + approximate(constant)
+        bound = sign * self._lowest_estimate() + approximate(constant)
         self._progress(f"{self.nodes:,} nodes; best {best}; bound about {bound:.8g}")

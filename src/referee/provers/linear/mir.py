@@ -119,8 +119,8 @@ def _score(loose: list[_Distance], side: float, divisor: float) -> float:
     return excess / sqrt(norm)
 
 
-def prove_cut(model: Model, recipe: Recipe) -> Step | None:
-    """The cut, as `terms <= rhs`. It holds under the model's present bounds."""
+def prove_cut(model: Model, recipe: Recipe, longest: float = inf) -> Step | None:
+    """The cut, as `terms <= rhs`, unless it is too long. It holds under the model's present bounds."""
     bounds: dict[int, Step] = {}
     signs: dict[int, int] = {}
     side = ZERO
@@ -158,7 +158,9 @@ def prove_cut(model: Model, recipe: Recipe) -> Step | None:
         if weight:
             cut[variable] = sign * weight
             cut_side += sign * weight * step.rhs
-    terms, split = model.expand(cut), model.expand(split)
+    if len(terms := model.expand(cut)) > longest:
+        return None
+    split = model.expand(split)
     down, up = assumption(split, LESS, split_side, 0), assumption(split, GREATER, split_side + 1, 0)
     first = _combination(terms, cut_side, [(down, ONE), *below])
     second = _combination(terms, cut_side, [(up, -fraction / (1 - fraction)), *above])

@@ -22,6 +22,9 @@ _SHORT_ROW: Final = 12
 _VISITS_PER_ROW: Final = 4
 # A continuous column's bound must gain this share of its range.
 _WORTHWHILE: Final = 0.2
+# How many continuous bounds a frugal search derives at first, and for each integer one.
+_FIRST_CREDIT: Final = 500
+_CREDIT_PER_INTEGER: Final = 5
 _NOISE: Final = 1e-9
 
 
@@ -54,8 +57,13 @@ def bound_by_single_terms(model: Model) -> None:
 class Propagator:
     """Works with the rows that the model has when this is made."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, is_frugal: bool = False) -> None:
+        """A frugal one stops bounding continuous columns if that seldom moves an integer.
+
+        The relaxation implies those bounds anyway.
+        """
         self._model = model
+        self._credit = _FIRST_CREDIT if is_frugal and not model.statement.conditions else inf
         self._conditions = Conditions(model)
         self._rows = {
             row: [(j, approximate(value)) for j, value in terms.items()]
@@ -93,6 +101,7 @@ class Propagator:
         for sense in (GREATER, LESS):
             for column in self._promising(row, sense):
                 if (step := self._derive(row, sense, column)) is not None:
+                    self._credit += _CREDIT_PER_INTEGER if self._model.integer[column] else -1
                     yield column, step
 
     def _promising(self, row: int, sense: int) -> list[int]:
@@ -115,7 +124,8 @@ class Propagator:
             return unbounded if len(unbounded) == 1 else []
         slack += sense * activity + _NOISE
         integer = model.integer
-        share = 1 - _WORTHWHILE if len(self._rows[row]) <= _SHORT_ROW else 1e-6
+        is_short = len(self._rows[row]) <= _SHORT_ROW
+        share = 0.0 if self._credit <= 0 else 1 - _WORTHWHILE if is_short else 1e-6
         return [
             j
             for j, value in self._rows[row]

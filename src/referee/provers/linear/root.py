@@ -30,7 +30,7 @@ def strengthen(
 
     `best` is the cost of a point that the certificate lists.
     """
-    budget = Deadline(min(deadline.remaining() / 3, _LONGEST_SECONDS))
+    budget = Deadline(min(deadline.remaining() / 2, _LONGEST_SECONDS))
     # Conditions know their rows by number.
     may_simplify = not model.statement.conditions
     if best is not None and (conflict := _bound_by_cost(model, best)):

@@ -15,7 +15,7 @@ from referee.provers.linear.completion import complete
 from referee.provers.linear.conditions import Conditions
 from referee.provers.linear.explorer import Explorer
 from referee.provers.linear.model import Goal, Level, Model
-from referee.provers.linear.proof import Step, combination
+from referee.provers.linear.proof import Step, approximate, combination
 from referee.provers.linear.propagation import Propagator, bound_by_single_terms, round_sides
 from referee.provers.linear.quadratic import QuadraticRelaxation
 from referee.provers.linear.relaxation import Relaxation, needs_guide
@@ -23,8 +23,8 @@ from referee.provers.linear.result import Result, solve_lp
 
 _NODES_BEFORE_HEURISTIC: Final = 400
 _LONGEST_HEURISTIC: Final = 10.0
-# With this share of the tree still open near the deadline, a better point is the likelier find.
-_HOPELESS: Final = 0.3
+# With this share of the root's gap still open, a better point is the likelier find.
+_HOPELESS: Final = 0.6
 
 
 class Request(NamedTuple):
@@ -100,7 +100,7 @@ class Search(Explorer):
         root = strengthen(model, self._tree.root, self._cost, self._cutoff(), self._deadline)
         if isinstance(root, Step):
             return root
-        self._relaxation, self._propagator = root, Propagator(model)
+        self._relaxation, self._propagator = root, Propagator(model, is_frugal=True)
         return None
 
     def _by_one_tangent(self) -> Step | None:
@@ -177,12 +177,20 @@ class Search(Explorer):
     def _between_nodes(self) -> None:
         super()._between_nodes()
         if self._early.expired() or (self._point is None and self.nodes == _NODES_BEFORE_HEURISTIC):
-            self._ask_highs(1 / 4 if self._point is None else 1 / 16)
+            self._early = NEVER
+            if self._seems_hopeless():
+                self._ask_highs(1 / 4 if self._point is None else 1 / 16)
         elif self._late.expired():
             self._late = NEVER
-            open_nodes = [*self._dive, *(node for _, _, node in self._waiting)]
-            if sum(0.5**node.depth for node in open_nodes) > _HOPELESS:
+            if self._seems_hopeless():
                 self._ask_highs(0.9)
+
+    def _seems_hopeless(self) -> bool:
+        first = min((child.estimate for child in self._tree.root.children), default=-inf)
+        if self._cost is None or first == -inf:
+            return True
+        cutoff = approximate(self._relaxation.threshold(self._cutoff()))
+        return cutoff - self._lowest_estimate() > _HOPELESS * (cutoff - first)
 
     def _ask_highs(self, share: float) -> None:
         """For a point, with this share of the time that is left."""
