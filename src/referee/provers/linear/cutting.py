@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from math import inf, sqrt
+from math import inf, lcm, sqrt
 from typing import Final
 
-from gmpy2 import mpq
+from gmpy2 import f2q, mpq
 
 from referee.limits import Deadline
 from referee.linear.problem import ONE, Terms
@@ -21,6 +21,9 @@ _MOST_ROUNDS: Final = 40
 _CUTS_PER_ROUND: Final = 100
 _TABLEAU_ROWS: Final = 50
 _ROWS_IN_A_SUM: Final = 5
+_LARGEST_DENOMINATOR: Final = 10**9
+# Recipes of one kind are given up for a round after this many in a row that give no cut.
+_MOST_FAILURES: Final = 6
 # Once rounds have proved dear, two of them must close this share of the gap that is left.
 _SLOW: Final = 0.01
 _TINY: Final = 1e-6
@@ -84,11 +87,14 @@ class _Round:
         longest = 60 + model.size // 10
         found: list[tuple[float, Step, dict[int, float]]] = []
         proved: list[Step | None] = list(islice(implied, _CUTS_PER_ROUND))
-        for recipes in (self._from_rows(), self._from_tableau()):
-            ranked = sorted(filter(None, recipes), key=lambda recipe: -recipe.score)
-            for recipe in ranked[:_CUTS_PER_ROUND]:
-                if not self._deadline.expired():
-                    proved.append(prove_cut(model, recipe, longest))
+        ranked = sorted(filter(None, self._from_rows()), key=lambda recipe: -recipe.score)
+        for recipes in (ranked[:_CUTS_PER_ROUND], filter(None, self._from_tableau())):
+            failures = 0
+            for recipe in recipes:
+                if failures == _MOST_FAILURES or self._deadline.expired():
+                    break
+                proved.append(prove_cut(model, recipe, longest))
+                failures = 0 if proved[-1] else failures + 1
         for cut in proved:
             if cut is not None and len(cut.terms) <= longest:
                 cut = with_small_integers(model, cut, self._values)
@@ -121,7 +127,7 @@ class _Round:
                 return
             weights = self._guide.inverse_row(place)
             if sum(len(model.terms[row]) for row in weights) < 3000 + model.size:
-                rows = {row: mpq(weight) for row, weight in weights.items()}
+                rows = _simplest(weights)
                 zero_sum = model.expand(rows) | {row: -weight for row, weight in rows.items()}
                 yield best_recipe(model, zero_sum, values, try_divisors=False)
 
@@ -192,6 +198,17 @@ class _Round:
     def _cancel(self, zero_sum: Terms, column: int, row: int) -> None:
         terms = self._model.terms[row]
         add_multiple(zero_sum, -zero_sum[column] / terms[column], terms | {row: -ONE})
+
+
+def _simplest(weights: dict[int, float]) -> Terms:
+    """The small fractions that floats stand for, if they all do: with those, columns cancel."""
+    fractions, denominator = {}, 1
+    for row, weight in weights.items():
+        fractions[row] = mpq(f2q(weight, 1e-12 * abs(weight)))
+        denominator = lcm(denominator, fractions[row].denominator)
+        if denominator > _LARGEST_DENOMINATOR:
+            return {row: mpq(weight) for row, weight in weights.items()}
+    return fractions
 
 
 def _dot(terms: dict[int, float], values: Sequence[float]) -> float:

@@ -19,8 +19,10 @@ from referee.provers.linear.tree import Node
 
 _MOST_TURNS: Final = 4
 _LONGEST_SECONDS: Final = 30.0
-# Another turn follows if this share of the free integers has been fixed.
+# Another turn follows if this share of the free integers was fixed, or the cuts ran out of time.
 _PROGRESS: Final = 0.1
+# Turns are short, since each makes its cuts into rows that the next can tighten and round again.
+_SHARE_PER_TURN: Final = 0.4
 
 
 def strengthen(
@@ -54,15 +56,16 @@ def strengthen(
         enough = approximate(relaxation.threshold(cutoff))
         if best is not None and not turn:
             fix_by_cost(model, guide.duals((enough - relaxed.estimate) / 100), best)
+        cutting = Deadline(budget.remaining() * _SHARE_PER_TURN)
         if _free_integers(model) > (1 - 3 * _PROGRESS) * free:
-            add_cuts(model, guide, enough, Deadline(budget.remaining() * 0.7))
+            add_cuts(model, guide, enough, cutting)
             if guide.solve() is not Guess.OPTIMAL or guide.estimate() > enough:
                 return relaxation
             if best is not None:
                 fix_by_cost(model, guide.duals((enough - guide.estimate()) / 100), best)
         if conflict := Propagator(model).run(model.changed.copy(), model.set_bound):
             return conflict
-        if _free_integers(model) > (1 - _PROGRESS) * free:
+        if _free_integers(model) > (1 - _PROGRESS) * free and not cutting.expired():
             return relaxation
         turn += 1
         is_last = turn == _MOST_TURNS or budget.expired()

@@ -101,6 +101,9 @@ class Search(Explorer):
         if isinstance(root, Step):
             return root
         self._relaxation, self._propagator = root, Propagator(model, is_frugal=True)
+        if self._early is not NEVER:
+            # The branching must have had its turn before it is judged.
+            self._early = Deadline(min(self._deadline.remaining() / 4, _LONGEST_HEURISTIC))
         return None
 
     def _by_one_tangent(self) -> Step | None:
