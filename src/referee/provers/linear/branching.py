@@ -9,8 +9,9 @@ from referee.provers.linear.relaxation import Fractional
 if TYPE_CHECKING:
     from referee.provers.linear.guide import Guide
 
-# A column is probed until it has this many observations each way.
-_RELIABLE: Final = 3
+# A column is probed until it has this many observations each way. A probe costs far less than
+# the exact proof of a node that it saves.
+_RELIABLE: Final = 8
 _PROBES_WITHOUT_GAIN: Final = 6
 _LEAST_GAIN: Final = 1e-6
 
