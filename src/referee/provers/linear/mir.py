@@ -120,7 +120,7 @@ def _score(loose: list[_Distance], side: float, divisor: float) -> float:
 
 
 def prove_cut(model: Model, recipe: Recipe, longest: float = inf) -> Step | None:
-    """The cut, as `terms <= rhs`, unless it is too long. It holds under the model's present bounds."""
+    """The cut, as `terms <= rhs`, unless it is too long. It holds under the present bounds."""
     bounds: dict[int, Step] = {}
     signs: dict[int, int] = {}
     side = ZERO
