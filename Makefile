@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-CORE := $(addprefix tests/,explain formats linear modellers proofs replies rules smt theories unsat)
+CORE := $(addprefix tests/,edges explain formats linear modellers proofs replies rules smt theories unsat)
 QUICK := $(addprefix tests/,explain/test_plans.py proofs/test_solve.py proofs/test_large.py \
 	linear/test_bulk.py theories/test_algebraic.py theories/test_floats.py unsat/test_checker.py \
 	fuzz/test_python.py runs/test_workers.py web/test_server.py)
