@@ -7,6 +7,7 @@ survived. A later run keeps the results of functions that have not changed.
 import argparse
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -86,22 +87,31 @@ def prepare(part):
 
 def mutmut(folder, *arguments, **keywords):
     program = [sys.executable, "-c", "from mutmut.__main__ import cli; cli()"]
-    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "REFEREE_CORPUS": "absent"}
-    command = [*program, *arguments]
-    return subprocess.run(command, cwd=folder, env=environment, check=True, **keywords)
+    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "REFEREE_CORPUS": "none"}
+    return subprocess.run([*program, *arguments], cwd=folder, env=environment, **keywords)
 
 
 def outcomes(folder):
-    listing = mutmut(folder, "results", "--all=true", capture_output=True, text=True).stdout
-    return Counter(line.rpartition(": ")[2] for line in listing.splitlines())
+    """By the name of each mutant."""
+    listing = mutmut(folder, "results", "--all=true", capture_output=True, text=True, check=True)
+    return dict(line.strip().split(": ") for line in listing.stdout.splitlines())
+
+
+def sample(folder, size):
+    # mutmut has no command that only makes the mutants. This makes them, and then fails.
+    mutmut(folder, "run", "no-such-mutant", capture_output=True)
+    names = sorted(outcomes(folder))
+    return random.Random(0).sample(names, min(size, len(names)))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(PARTS), help=", ".join(PARTS))
     parser.add_argument("--only", nargs="+", default=[], help="patterns for the mutants' names")
+    parser.add_argument("--sample", type=int, help="run only this many of each part, seeded")
     options = parser.parse_args()
     for part in options.parts:
         folder = prepare(part)
-        mutmut(folder, "run", *options.only)
-        print(part, dict(outcomes(folder)))
+        names = sample(folder, options.sample) if options.sample else options.only
+        mutmut(folder, "run", *names, check=True)
+        print(part, dict(Counter(outcomes(folder).values())))

@@ -114,6 +114,7 @@ def test_rows_within_the_tolerance():
         ("y <= 0.9999", WHOLE, "0 1", "forgiven"),
     ]:
         assert misses(f"r: {rows}", rest, plan) == f"row {expected}", (rows, plan)
+    assert misses("r: 0.01 x <= 0", "", "1", mpq(1, 100)) == "row notable"
 
 
 def test_a_tolerance_of_zero_excuses_nothing():
@@ -129,6 +130,10 @@ def test_a_miss_is_judged_again_with_the_pinned_columns():
     assert misses(rows, WHOLE, "0.011 0 0.001") == "rounded-row leak"
     assert misses(rows, WHOLE, "0.5 0 0.001 ~ 0.5") == "row unclear*"
     assert misses(rows, "", "0.011 0 0.001") == "row forgiven"
+    assert misses(f"{rows}\n c: x <= 0.009", WHOLE, "0.011 0 0.001") == "row broken, row forgiven"
+    for limit, expected in [("1000.99", "row forgiven"), ("1000.989", "row broken")]:
+        rows = f"link: z - 1000 y = 0\n use: x + z <= {limit}"
+        assert misses(rows, WHOLE, "1 1 1000") == expected
 
 
 def test_the_gravest_miss_comes_first_and_the_worst_forgiven_one_last():
@@ -190,6 +195,12 @@ def test_what_the_integers_pin():
     assert whole.pinned(two_left, exact(2, 2, 3, 0), TOLERANCE, NEVER) == {0: 2}
 
 
+def test_the_values_that_carry_no_rounding_error():
+    for bounds, value, kept in [("x = 5", 5, 5), ("x <= 1", 1, 1), ("x <= 5", 5, 0), ("", 1, 0)]:
+        problem = model("r: z >= 0", f"Bounds\n {bounds}")
+        assert whole.constant_part(problem, exact(value, 0, 0)) == [kept, 0, 0]
+
+
 def test_the_size_of_a_row():
     columns = [Column("x"), Column("y", integer=True), Column("z", upper=mpq(1))]
     terms = dict(enumerate(numbers("1 10 100")))
@@ -216,6 +227,7 @@ def test_packed_sums():
         assert found.of(rows[0]) == (3 * x / 2 - mpq(12, 5), 3 * x / 2)
         assert found.of(rows[1]) == (mpq(1, 5) - 2 * x, mpq(1, 5))
         assert found.magnitude(rows[1]) == mpq(1, 5) + 2 * x
+        assert found.of(Row("unpacked", {1: mpq(5)})) == (4, 4)
         assert found.of(rows[2]) == (x + x * x, x + x * x)
 
 
