@@ -7,7 +7,7 @@ from referee.limits import NEVER
 from referee.linear.flat import flatten
 from referee.linear.problem import Column, Problem, Row, Sos
 from referee.linear.vipr import convexity, rules, sums
-from referee.linear.vipr.checker import check_certificate
+from referee.linear.vipr.checker import check_certificate, is_vipr
 from referee.linear.vipr.conditions import conditions_of
 from referee.linear.vipr.duals import least_cost
 from referee.linear.vipr.rounding import holds_back, stated_raises
@@ -162,6 +162,8 @@ def test_tangents():
         for weights in (terms(0, "4.1"), terms(0, -1), terms(1)):
             with pytest.raises(InvalidCertificate, match="no such weight"):
                 tangents.bent(exact(1, 2), weights)
+    concave = convexity.Tangents(quadratic({(0, 0): -2}, "1 >= 0", "1 <= 3"), [], NEVER)
+    assert contents([concave.at(exact(0, 0))]) == sides("0 0 1 >= -18")
     assert contents([convexity.square_tangent(2, 1, mpq(3))]) == sides("0 -6 0 0 1 >= -9")
     assert convexity.box_of(quadratic({}, "2 = 6", "0 -1 <= 2", "1 1 <= 0")) == (
         {0: 3, 1: -2},
@@ -297,10 +299,17 @@ def test_words_may_be_laid_out_in_any_way():
     for width in (1, 2, 3, 5):
         lines = [" ".join(words[k : k + width]) for k in range(0, len(words), width)]
         assert facts("\n\n".join(lines)).bound == 5
-    assert facts(MOST.replace("RTP", "% a remark\nRTP").replace("1/2", "0.5")).bound == 5
+    assert facts(MOST.replace("RTP", "% a remark\nRTP").replace("1/2", "5e-1")).bound == 5
     for old, new in [("8 1 0 2", "8 2 0 1 0 2"), ("lin 1 0", "lin 1 -0"), ("1/2", "1/0")]:
         assert facts(MOST.replace(old, new)) is None, new
     assert all(facts(" ".join(words[:end])) is None for end in range(1, len(words)))
+
+
+def test_a_comment_is_told_from_a_name():
+    start = "VER 1.0 VAR 2 x y INT 0 OBJ min 1 0 1 CON 1 0\n% see 1\n% G\n%c G 2\n1 0 1\n"
+    text = start + "RTP range -inf inf SOL 1\n%s 2 0 2 1 3\nDER 0"
+    assert facts(text).point == [2, 3]
+    assert [is_vipr(Source("file", each)) for each in (text, "sat")] == [True, False]
 
 
 def test_each_kind_of_row_may_be_stated_wider():
@@ -311,3 +320,31 @@ def test_each_kind_of_row_may_be_stated_wider():
     found = facts(f"{text} DER 0", problem)
     assert (found.widening.amounts, found.value) == ({0: third - mpq(1, 3)}, mpq(1, 3))
     assert facts(f"{text} DER 0".replace(str(third - more), "0"), problem) is None
+    assert facts(f"{text} DER 0".replace("VAR 1 x", "VAR 1 t_x"), problem) is None
+    # Only the first solution is checked against the problem itself.
+    two = text.replace("SOL 1", "SOL 2") + f" t 1 0 {third - more} DER 0"
+    assert facts(two, problem).value == mpq(1, 3)
+
+
+def test_an_indicator_row_may_be_stated_a_little_wider():
+    rows = "a: b = 1 -> x >= 0.3333333333333334\n r: 3 x <= 1"
+    problem = lp(rows, "Bounds\n x free\nBinary\n b", "x")
+    text = (
+        "VER referee-1 VAR 2 x b INT 1 1 OBJ min 1 0 1 CON 3 2 l G 0 1 1 1 u L 1 1 1 1 r L 1 1 0 3 "
+        "QUAD 0 COND {} SQUARES 0 RTP range -inf inf SOL 1 s 2 0 1/3 1 1 DER 0"
+    )
+    either = "1 either 1 L 0 1 1 1 "
+    assert facts(text.format(either + "2 G 1 1 1 1 G 0.333333333333 1 0 1"), problem).widening
+    for other in (either + "2 G 1 1 1 1 G 0.33 1 0 1", either + "1 G 1 1 1 1", "0"):
+        assert facts(text.format(other), problem) is None, other
+
+
+def test_a_raised_square_gives_the_value_and_the_bound_of_the_problem_itself():
+    problem = lp("r: x >= 1", "Bounds\n x free", "[ 1.9999999998 x ^ 2 ] / 2")
+    text = (
+        "VER referee-1 VAR 1 x INT 0 OBJ min 0 CON 1 0 r G 1 1 0 1 QUAD 1 0 0 1 COND 0 SQUARES 0 "
+        "RTP range 1 1 SOL 1 s 1 0 1 DER 2 t G -1 2 0 -2 1 1 { tan 1 0 1 } -1 "
+        "d G 1 OBJ { lin 2 1 1 0 2 } -1"
+    )
+    found = facts(text, problem)
+    assert [found.value, found.bound] == exact("0.9999999999", "0.9999999999")
