@@ -7,12 +7,13 @@ import pytest
 from gmpy2 import mpq
 
 from referee.limits import DEFAULT_LIMITS, NEVER
-from referee.smt.refutation.checker import check_certificate
+from referee.smt.refutation.checker import check_certificate, is_certificate
 from referee.smt.refutation.graph import TRUE, Kind
+from referee.smt.refutation.laws import law_text, laws, sort_names
 from referee.smt.refutation.rules import CLAUSE_RULES, NODE_RULES
 from referee.smt.refutation.statement import InvalidCertificate, Statement, Step, fingerprint
 from referee.smt.syntax.errors import Malformed
-from referee.smt.syntax.sorts import INT, REAL
+from referee.smt.syntax.sorts import BOOL, INT, REAL
 from referee.source import Source
 from referee.verdict import InputError, Undecided
 from tests.unsat.support import query_of, script
@@ -216,6 +217,27 @@ def test_which_nodes_are_congruent():
     assert not follows(statement, "congruence", [i, real], [both])
 
 
+def test_an_equation_is_congruent_to_its_mirror_image():
+    texts = "a", "c", "b", "(= a b)", "(= a c)", "(= c b)", "(g (= a c))", "(g (= c b))"
+    statement, _, _, _, same, *pairs = statement_of(*texts)
+    goal = statement.equal(*pairs[2:])
+    assert follows(statement, "congruence", [*pairs, goal, TRUE], [-same, goal])
+
+
+def test_a_concatenation_unfolds_into_halves():
+    texts = '(str.++ s t "a" "b")', '(str.++ (str.++ s t) (str.++ "a" "b"))'
+    statement, flat, halves = statement_of(*texts)
+    assert take(statement, "unfold", [flat]) == [statement.equal(flat, halves)]
+
+
+def test_a_law_gets_the_sizes_and_the_parts_of_its_sort():
+    statement, *nodes = statement_of("d", "((as const (Array Int Bool)) true)")
+    number, array = map(statement.graph.sort, nodes)
+    assert sort_names(array, array) == {"Index": INT, "Element": BOOL}
+    name = next(name for name, text in laws().items() if "(_ bv1 FRACTION)" in text)
+    assert "(_ bv1 3)" in law_text(name, number)
+
+
 def test_a_hint_must_be_unit():
     statement, p, q = statement_of("p", "q")
     statement.clauses = {1: frozenset([p, q]), 2: frozenset([-p, -q]), 3: frozenset([p])}
@@ -249,6 +271,8 @@ def test_skolem_terms_and_abstract_values_are_fresh():
     statement, *nodes = statement_of(*texts, formula=formula)
     assert len(set(nodes)) == len(nodes)
     assert [node_of(statement, text) for text in ("(as @u U)", "a")] == [nodes[3], nodes[6]]
+    with pytest.raises(Malformed):
+        node_of(statement, "(as nobody U)")
 
 
 def test_the_values_of_ground_nodes():
@@ -257,7 +281,9 @@ def test_the_values_of_ground_nodes():
         ("0", 0),
         ("0.5", mpq(1, 2)),
         ("#x6", 6),
+        ("true", True),
         ("false", False),
+        ('(str.len (str.++ (str.++ "a" "a") (str.++ "a" "a") (str.at "a" 0)))', 5),
         ('(str.len (str.++ "a" "bc"))', 3),
         ('(not (str.prefixof "a" "ab"))', None),
         ("(+ i 1)", None),
@@ -306,6 +332,7 @@ def test_a_whole_certificate():
     for old, new in [("query", "goal"), ("query 1", "query x"), ("query 1", "query 1 1")]:
         with pytest.raises(InputError, match="expected"):
             checked(header.replace(old, new), *steps)
+    assert [is_certificate(Source("file", text)) for text in (header, "")] == [True, False]
     first = header.replace(" 2 ", " 1 ")
     assert checked(first, "assert 1 3 0 2", "assert 2 -3 0 3", steps[-1]).core == [1, 2]
 

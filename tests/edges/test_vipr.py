@@ -134,6 +134,13 @@ def test_the_conditions_of_a_problem():
         assert condition.admits(exact(*start.split()), exact(*ray.split())) == admitted, start
 
 
+def test_a_semi_continuous_column_may_lack_a_bound():
+    columns = [Column("x", mpq(2), None), Column("y", None, mpq(-2))]
+    for column in columns:
+        column.semicontinuous = True
+    assert contents(statement_of(Problem(columns, [])).constraints) == sides("1 >= 0", "0 1 <= 0")
+
+
 def test_an_indicator_must_be_binary():
     for limits in [(0, 1, False), (-1, 1, True), (0, 2, True), (None, 1, True), (0, None, True)]:
         column = Column("b", *limits[:2], integer=limits[2])
@@ -259,7 +266,7 @@ def test_a_maximum_comes_back_in_the_units_of_the_problem():
     found = facts(MOST, problem)
     assert (found.maximize, found.value, found.bound, found.point) == (False, -2, -8, [3])
     assert (found.premises, found.multipliers) == ([1], [(1, mpq(-3, 2))])
-    assert (found.infeasible, found.ray, found.raised, found.steps) == (False, None, {}, 1)
+    assert (found.infeasible, found.ray, found.raised, found.conditions) == (False, None, {}, [])
     for old, new in [("3 5", "3.1 5"), ("3 5", "3 3.9"), ("L 4 OBJ", "L 6 OBJ"), ("0 3", "0 5")]:
         assert facts(MOST.replace(old, new)) is None, new
 
