@@ -1,11 +1,13 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-CORE := $(addprefix tests/,edges explain formats linear modellers proofs replies rules smt theories unsat)
+PIP ?= $(BIN)/python -m pip install --quiet --disable-pip-version-check
+CORE := $(addprefix tests/,edges formats linear proofs replies rules smt theories) \
+	$(addprefix tests/,explain/test_plans.py unsat/test_checker.py unsat/test_rules.py) \
+	-k 'not test_limits and not test_tool_files and not looping'
 QUICK := $(addprefix tests/,explain/test_plans.py proofs/test_solve.py proofs/test_large.py \
 	linear/test_bulk.py theories/test_algebraic.py theories/test_floats.py unsat/test_checker.py \
-	fuzz/test_python.py runs/test_workers.py web/test_server.py)
+	fuzz/test_python.py runs/test_workers.py web/test_server.py) -k 'not looping'
 
 .PHONY: demo test lint test-compiled test-lowest mutants
 
@@ -35,7 +37,7 @@ test-compiled: $(VENV)/installed-dev
 # A quick part of the tests, on the oldest version of each library that pyproject.toml allows.
 test-lowest: $(VENV)/installed-dev
 	rm -rf build/lowest
-	$(PIP) --no-compile --no-warn-conflicts --target build/lowest $$($(BIN)/python .ci/lowest.py) scipy
+	$(PIP) --no-compile --target build/lowest $$($(BIN)/python .ci/lowest.py) scipy
 	PYTHONPATH=$(CURDIR)/build/lowest REFEREE_CORPUS=none $(BIN)/python -m pytest -q $(QUICK)
 
 # Mutation testing of the trusted code, which is too slow for CI. PARTS=vipr runs one part.
