@@ -51,7 +51,7 @@ PARTS = {
 # Parts of the names of tests that are too slow to run for each mutant.
 SLOW = (
     "viprchk no_damaged no_edit literal_negated looping keep_their_points broken_prover guide "
-    "real_solvers z3 horn an_echo exactly_when every_size"
+    "real_solvers z3 horn an_echo exactly_when every_size every_input[4 and_connectives"
 )
 SETTINGS = {
     "source_paths": ["src"],
@@ -59,8 +59,8 @@ SETTINGS = {
     # These reword messages, or pass None and so crash at once.
     "disable_mutation_types": ["string", "argument"],
     "pytest_add_cli_args": ["--tb=no", "--assert=plain", "-p", "no:cacheprovider"],
-    "timeout_multiplier": 4,
-    "timeout_constant": 5,
+    "timeout_multiplier": 3,
+    "timeout_constant": 2,
     "use_git_change_detection": False,
     "track_dependencies": False,
 }
@@ -99,7 +99,7 @@ def outcomes(folder):
 
 def sample(folder, size):
     # mutmut has no command that only makes the mutants. This makes them, and then fails.
-    mutmut(folder, "run", "no-such-mutant", capture_output=True)
+    mutmut(folder, "run", "--max-children", "1", "no-such-mutant", capture_output=True)
     names = sorted(outcomes(folder))
     return random.Random(0).sample(names, min(size, len(names)))
 
@@ -109,9 +109,10 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", default=list(PARTS), help=", ".join(PARTS))
     parser.add_argument("--only", nargs="+", default=[], help="patterns for the mutants' names")
     parser.add_argument("--sample", type=int, help="run only this many of each part, seeded")
+    parser.add_argument("--jobs", default=str(os.cpu_count()), help="how many to run at once")
     options = parser.parse_args()
     for part in options.parts:
         folder = prepare(part)
         names = sample(folder, options.sample) if options.sample else options.only
-        mutmut(folder, "run", *names, check=True)
+        mutmut(folder, "run", "--max-children", options.jobs, *names, check=True)
         print(part, dict(Counter(outcomes(folder).values())))

@@ -326,6 +326,7 @@ def test_a_whole_certificate():
         return check_certificate(query, Source("proof", "\n".join(lines)))
 
     assert checked(header, *steps) == ([1, 2], {"assert": 2, "lrat": 1})
+    assert checked(header, "translate 2 2", *steps).core == [1, 2]
     for lines in ([header, *steps[:-1]], [header], [header + "0", *steps]):
         with pytest.raises(InvalidCertificate):
             checked(*lines)
@@ -340,4 +341,14 @@ def test_a_whole_certificate():
 def test_problems_that_differ_have_other_fingerprints():
     formulas = ["(< i 1)", "(< i 2)", "(< 1 i)", "(> i 1)", "(< j 1)"]
     formulas += [f"(forall ((n {sort})) p)" for sort in ("Int", "Real")]
-    assert len({fingerprint(query_of(script(each))) for each in formulas}) == len(formulas)
+    texts = [script(each) for each in [*formulas, "(exists ((n Int)) p)"]]
+    texts += [f"(define-fun-rec f () Int {n}) (assert (> f 0)) (check-sat)" for n in "01"]
+    assert len({fingerprint(query_of(text)) for text in texts}) == len(texts)
+
+
+def test_a_product_of_too_high_a_degree_is_refused():
+    statement, i = statement_of("i")
+    half, times = {(i,) * 128: 1}, statement.polynomials.times
+    assert times(half, half) == {(i,) * 256: 1}
+    with pytest.raises(Undecided, match="too large"):
+        times(half, {(i,) * 129: 1})

@@ -13,6 +13,7 @@ from referee.linear.vipr.duals import least_cost
 from referee.linear.vipr.rounding import holds_back, stated_raises
 from referee.linear.vipr.rules import EQUAL, GREATER, LESS, Constraint, InvalidCertificate
 from referee.linear.vipr.statement import Statement, match, statement_of
+from referee.linear.vipr.words import Words
 from referee.source import Source
 from referee.verdict import Undecided
 from tests.linear.support import exact, lp, problem_of
@@ -273,7 +274,8 @@ def test_a_maximum_comes_back_in_the_units_of_the_problem():
 
 def test_infeasibility_needs_an_absurd_step():
     text = "VER 1.0 VAR 1 x INT 0 OBJ min 0 CON 2 0 a G {} 1 0 1 b L 0 1 0 1 RTP infeas SOL 0 DER "
-    assert facts(text.format(1) + "1 d G 1 0 { lin 2 0 1 1 -1 } -1").infeasible
+    found = facts(text.format(1) + "1 d G 1 0 { lin 2 0 1 1 -1 } -1")
+    assert (found.infeasible, found.bound) == (True, None)
     assert facts(text.format(0) + "1 d G 0 0 { lin 2 0 1 1 -1 } -1") is None
     assert facts(text.format(1) + "0") is None
 
@@ -292,6 +294,7 @@ def test_a_ray_with_products():
     ]:
         found = facts(text.format(cost, product))
         assert (found and found.value) == value, (cost, product)
+    assert facts(text.format(1, "0 1 -1").replace("SOL 2", "SOL 3").replace("DER", "t 0 DER")).ray
 
 
 def test_a_plain_certificate_has_none_of_our_rules():
@@ -310,6 +313,16 @@ def test_words_may_be_laid_out_in_any_way():
     for old, new in [("8 1 0 2", "8 2 0 1 0 2"), ("lin 1 0", "lin 1 -0"), ("1/2", "1/0")]:
         assert facts(MOST.replace(old, new)) is None, new
     assert all(facts(" ".join(words[:end])) is None for end in range(1, len(words)))
+
+
+def test_words_across_lines(monkeypatch):
+    monkeypatch.setattr("referee.linear.vipr.words._REMEMBERED_NUMBERS", 2)
+    words = Words(Source("certificate", "a % remark\nb c\nd\n\ne f\n0 0 1 5 2 7"))
+    assert [words.word(), words.word(), words.line] == ["a", "b", 2]
+    assert [words.take(3), words.word(), words.line] == [["c", "d", "e"], "f", 5]
+    assert words.terms(3, 3) == {1: 5, 2: 7}
+    words = Words(Source("certificate", "a b c d"))
+    assert [words.take(1), words.take(1), words.word()] == [["a"], ["b"], "c"]
 
 
 def test_a_comment_is_told_from_a_name():
