@@ -1,5 +1,6 @@
 """Setting up HiGHS, and running it within a deadline."""
 
+from math import inf
 from typing import Any, Final
 
 import highspy
@@ -11,6 +12,8 @@ from referee.provers.linear.system import Floats, Indices, System
 STATUS: Final = highspy.HighsModelStatus
 TIGHTEST_TOLERANCE: Final = 1e-10
 _NOISE: Final = 1e-9
+_PRIMAL_SIMPLEX: Final = 4
+_DUAL_SECONDS_PER_ENTRY: Final = 3e-6
 
 
 def quiet_highs() -> Any:
@@ -37,7 +40,7 @@ def loaded(
     return highs
 
 
-def run_from(highs: Any, places: Indices, deadline: Deadline) -> bool:
+def run_from(highs: Any, places: Indices, deadline: Deadline, is_feasible: bool = False) -> bool:
     """Each column, then each row, is at its lower limit (-1), its upper one (1), or basic (0).
 
     HiGHS trims and fills this up to a regular basis. If that one is too ill-conditioned, it starts
@@ -50,7 +53,17 @@ def run_from(highs: Any, places: Indices, deadline: Deadline) -> bool:
     size = highs.getNumCol()
     basis.col_status, basis.row_status, basis.alien = statuses[:size], statuses[size:], True
     highs.setBasis(basis)
-    if run(highs, deadline) == STATUS.kOptimal:
+    turn = _DUAL_SECONDS_PER_ENTRY * highs.getNumNz() + 0.05 if is_feasible else inf
+    status = run(highs, deadline, turn)
+    if status == STATUS.kTimeLimit:
+        # The dual method is the quicker while its pivots stay sparse. But it gives up a feasible
+        # start, and may then take as long as from no start at all.
+        _, strategy = highs.getOptionValue("simplex_strategy")
+        highs.setOptionValue("simplex_strategy", _PRIMAL_SIMPLEX)
+        highs.setBasis(basis)
+        status = run(highs, deadline)
+        highs.setOptionValue("simplex_strategy", strategy)
+    if status == STATUS.kOptimal:
         return True
     highs.clearSolver()
     return run(highs, deadline) == STATUS.kOptimal
@@ -75,14 +88,13 @@ def solved_near(
     )
     highs = loaded(costs, low, high, system.entry_rows, system.entry_columns, system.entries)
     is_loaded = (highs.getNumCol(), highs.getNumRow()) == (system.size, system.height)
-    return (
-        highs if is_loaded and run_from(highs, np.where(at_lower, -1, at_upper), deadline) else None
-    )
+    places = np.where(at_lower, -1, at_upper)
+    return highs if is_loaded and run_from(highs, places, deadline, is_feasible=True) else None
 
 
-def run(highs: Any, deadline: Deadline) -> highspy.HighsModelStatus:
+def run(highs: Any, deadline: Deadline, seconds: float = inf) -> highspy.HighsModelStatus:
     deadline.check()
-    highs.setOptionValue("time_limit", highs.getRunTime() + deadline.remaining())
+    highs.setOptionValue("time_limit", highs.getRunTime() + min(seconds, deadline.remaining()))
     highs.run()
     status: highspy.HighsModelStatus = highs.getModelStatus()
     return status

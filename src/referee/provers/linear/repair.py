@@ -7,6 +7,7 @@ that has an inside, and only the true equations are left, with many variables to
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from math import frexp, inf, ldexp
 from typing import Final
 
@@ -35,7 +36,7 @@ _ROUNDS: Final = 3
 def repaired(
     system: System, start: Sequence[mpq], deadline: Deadline, is_hasty: bool = False
 ) -> list[mpq] | None:
-    """None if no exact point was found nearby, or if `is_hasty` and the vertex has long digits."""
+    """None if no exact point was found nearby. `is_hasty` tries only a vertex of short digits."""
     with np.errstate(all="ignore"):
         point = list(start)
         for j in _near(system, floats(point), _NEAR):
@@ -47,13 +48,10 @@ def repaired(
         if not any(_miss(system, v, value) for v, value in values.items()):
             return point
         tight = _near(system, rough, _TIGHT)
-        try:
+        with suppress(SwellingFractions):
             if (found := _solved(system, point, tight, deadline, False)) is not None:
                 return found
-        except SwellingFractions:
-            if is_hasty:
-                return None
-        for _ in range(_ROUNDS):
+        for _ in range(0 if is_hasty else _ROUNDS):
             if (inside := _inside(system, point, values, deadline)) is None:
                 break
             point, tight = inside
