@@ -1,6 +1,8 @@
 """The methods for large problems, made to work on small ones whose optimum is known."""
 
 import random
+from itertools import product
+from math import inf
 
 import pytest
 from gmpy2 import mpq
@@ -9,7 +11,7 @@ from referee.judge.linear import evidence
 from referee.judge.linear.replay import replay
 from referee.judge.options import Options
 from referee.linear.problem import Column, Problem, Row
-from referee.provers.linear import explorer, lu, relaxation, shortcut
+from referee.provers.linear import explorer, highs, lu, relaxation, root, shortcut, tree
 from referee.source import Source
 from tests.proofs.support import feasible_points, tiny_problem
 
@@ -18,7 +20,7 @@ GAP = mpq(1, 10**5)
 
 
 def within_gap(best):
-    return float("inf") if best is None else best - GAP
+    return inf if best is None else best - GAP
 
 
 def planted_lp(seed):
@@ -105,6 +107,59 @@ def test_presolving_fixing_and_blocks_keep_the_optimum_of_looping(monkeypatch, m
         hint = [mpq(x) for _, points in group for x in points[min(first % 2, len(points) - 1)][1]]
         facts = evidence.prove(problem, PATIENT, None, hint).facts
         assert facts.bound == facts.value == optimum, first
+
+
+def fleet(seed):
+    """Vans that cost the same at five depots, two trucks, and loads that they must carry."""
+    rng = random.Random(seed)
+    costs = [100] * 5 + [rng.randint(130, 190) for _ in range(2)]
+    loads = [[cost + rng.randint(-9, 9) for cost in costs] for _ in range(3)]
+    needs = [rng.randint(400, 900) for _ in loads]
+    columns = [Column(f"x{j}", mpq(0), mpq(2), mpq(cost), True) for j, cost in enumerate(costs)]
+    rows = [
+        Row(f"r{i}", dict(enumerate(map(mpq, load))), mpq(needs[i])) for i, load in enumerate(loads)
+    ]
+    plans = [
+        plan
+        for plan in product(range(3), repeat=7)
+        if all(sum(map(int.__mul__, load, plan)) >= needs[i] for i, load in enumerate(loads))
+    ]
+    return Problem(columns, rows), min(sum(map(int.__mul__, costs, plan)) for plan in plans)
+
+
+def test_branching_on_a_count_keeps_the_optimum(monkeypatch):
+    monkeypatch.setattr(relaxation, "_TINY", -1)
+    monkeypatch.setattr(root, "add_cuts", lambda *_: None)
+    branch, variables = tree.Tree.branch, []
+
+    def noted(self, variable, *rest):
+        variables.append(variable)
+        return branch(self, variable, *rest)
+
+    monkeypatch.setattr(tree.Tree, "branch", noted)
+    for seed in range(12):
+        problem, optimum = fleet(seed)
+        facts = evidence.prove(problem, PATIENT).facts
+        assert facts.bound == facts.value == optimum, seed
+    assert max(variables) >= 7
+
+
+def test_a_plan_is_still_proved_when_the_dual_method_runs_out_of_its_turn(monkeypatch):
+    monkeypatch.setattr(evidence, "_SMALL", 0)
+    monkeypatch.setattr(evidence, "Search", None)
+    run, turns = highs.run, []
+
+    def impatient(solver, deadline, seconds=inf):
+        turns.append(seconds)
+        return run(solver, deadline) if seconds == inf else highs.STATUS.kTimeLimit
+
+    monkeypatch.setattr(highs, "run", impatient)
+    for seed in range(8):
+        problem, point, _ = planted_lp(seed)
+        optimum = sum(c.cost * x for c, x in zip(problem.columns, point, strict=True))
+        facts = evidence.prove(problem, PATIENT, within_gap, point).facts
+        assert optimum - GAP <= facts.bound <= optimum, seed
+    assert min(turns) < inf
 
 
 def test_several_jobs_prove_what_one_does(monkeypatch):

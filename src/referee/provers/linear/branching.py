@@ -3,6 +3,9 @@
 from math import ceil, floor, inf
 from typing import TYPE_CHECKING, Final
 
+from gmpy2 import mpq
+
+from referee.linear.problem import ONE, Terms
 from referee.provers.linear.model import Model
 from referee.provers.linear.relaxation import Fractional
 
@@ -14,6 +17,7 @@ if TYPE_CHECKING:
 _RELIABLE: Final = 8
 _PROBES_WITHOUT_GAIN: Final = 6
 _LEAST_GAIN: Final = 1e-6
+_MOST_COUNTS: Final = 4
 
 
 class Pseudocosts:
@@ -73,6 +77,20 @@ class Pseudocosts:
         self.observe(column, False, value % 1, min(down, room))
         self.observe(column, True, 1 - value % 1, min(up, room))
         return down, up
+
+
+def counts(model: Model) -> list[Terms]:
+    """Sums of integer columns that cost the same, such as the vehicles at all depots.
+
+    A fraction moves freely among such columns, so a branch on one of them gains little.
+    """
+    groups: dict[mpq, Terms] = {}
+    for j in model.integers:
+        if j in model.cost and model.low[j] < model.high[j]:
+            groups.setdefault(model.cost[j], {})[j] = ONE
+    largest = sorted(groups.values(), key=len, reverse=True)[:_MOST_COUNTS]
+    # One that is the whole objective is rounded anyway.
+    return [terms for terms in largest if 2 < len(terms) < len(model.cost)]
 
 
 def _score(down: float, up: float) -> float:

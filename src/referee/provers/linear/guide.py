@@ -150,12 +150,14 @@ class Guide:
                 len(columns), np.array(columns, dtype=np.int32), np.array(low), np.array(high)
             )
         for variable in model.changed.difference(columns):
-            row = variable - model.size
-            scale = self._scales[row]
-            self._highs.changeRowBounds(
-                row, scale * model.low[variable], scale * model.high[variable]
-            )
+            self._set_bounds(variable, model.low[variable], model.high[variable])
         model.changed.clear()
+
+    def _set_bounds(self, variable: int, low: float, high: float) -> None:
+        if (row := variable - self._model.size) < 0:
+            self._highs.changeColBounds(variable, low, high)
+        else:
+            self._highs.changeRowBounds(row, self._scales[row] * low, self._scales[row] * high)
 
     def _run(self, iterations: int = _UNLIMITED) -> highspy.HighsModelStatus:
         self._highs.setOptionValue("simplex_iteration_limit", iterations)
@@ -216,15 +218,19 @@ class Guide:
         pairs = zip(self._integers[places].tolist(), values[places].tolist(), strict=True)
         return {j: value for j, value in pairs if low[j] < value < high[j]}
 
+    def row_value(self, variable: int) -> float:
+        row = variable - self._model.size
+        return float(self._solved().row_value[row] / self._scales[row])
+
     def values(self) -> list[float]:
         rows = np.array(self._solved().row_value[: len(self._scales)]) / self._scales
         return [*self._columns().tolist(), *rows.tolist()]
 
-    def probe(self, column: int, low: float, high: float) -> float:
-        """Roughly the optimum with other bounds for one column."""
+    def probe(self, variable: int, low: float, high: float) -> float:
+        """Roughly the optimum with other bounds for one variable."""
         self._follow_bounds()
-        self._model.changed.add(column)
-        self._highs.changeColBounds(column, low, high)
+        self._model.changed.add(variable)
+        self._set_bounds(variable, low, high)
         status = self._run(_PROBE_ITERATIONS)
         return inf if status == STATUS.kInfeasible else self.estimate()
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 # Up to this many rows times columns, exact pivots cost less than calling HiGHS.
 _TINY: Final = 400
 _INTEGRALITY: Final = 1e-6
+_CLEAR_FRACTION: Final = 1e-3
 
 
 class Fractional(NamedTuple):
@@ -55,6 +56,8 @@ class Relaxation:
         self._deadline = deadline
         self.conditions = Conditions(model)
         self._simplex: Simplex | None = None
+        self.counts: list[int] = []
+        """Rows of integer columns that may be branched on like a column."""
         self.guide = self._new_guide()
 
     def _new_guide(self) -> "Guide | None":
@@ -126,6 +129,9 @@ class Relaxation:
     def _seems_broken(self, guide: "Guide") -> Fractional | None:
         columns = guide.fractional(_INTEGRALITY)
         choice = None
+        if columns and self.counts:
+            sums = {row: guide.row_value(row) for row in self.counts}
+            columns |= {row: x for row, x in sums.items() if abs(x - round(x)) > _CLEAR_FRACTION}
         if not columns and self._model.statement.conditions:
             choice = self.conditions.most_broken(guide.values(), _INTEGRALITY)
         return Fractional(guide.estimate(), dict(columns), choice) if columns or choice else None

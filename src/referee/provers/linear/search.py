@@ -11,6 +11,7 @@ from referee.limits import NEVER, Deadline, TimeLimit
 from referee.linear.problem import ONE, ZERO, Problem
 from referee.linear.vipr.rules import GREATER
 from referee.provers.linear.blocks import blocks_of, part_of
+from referee.provers.linear.branching import counts
 from referee.provers.linear.completion import complete
 from referee.provers.linear.conditions import Conditions
 from referee.provers.linear.explorer import Explorer
@@ -101,6 +102,7 @@ class Search(Explorer):
         if isinstance(root, Step):
             return root
         self._relaxation, self._propagator = root, Propagator(model, is_frugal=True)
+        root.counts = [root.add_row(terms) for terms in counts(model)]
         if self._early is not NEVER:
             # The branching must have had its turn before it is judged.
             self._early = Deadline(min(self._deadline.remaining() / 4, _LONGEST_HEURISTIC))
