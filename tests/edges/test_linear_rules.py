@@ -4,7 +4,7 @@ from math import inf
 
 from gmpy2 import mpq
 
-from referee.judge.linear import evidence, rounding
+from referee.judge.linear import evidence
 from referee.judge.linear.allowances import Gap, gap_of, objective_size, objective_unit
 from referee.judge.linear.conventions import Reading, excused
 from referee.judge.linear.optimal import flattered_plan
@@ -14,33 +14,11 @@ from referee.judge.linear.window import Window, cost_of, value_of
 from referee.judge.options import Options
 from referee.limits import NEVER
 from referee.linear.answer import Answer, Printed, Vector
-from referee.linear.vipr.checker import Certified
-from referee.linear.widening import Widening
 from referee.verdict import VERIFIED, Claim, Reason
-from tests.linear.support import check, exact, lp, problem_of, reasons
+from tests.edges.support import WHOLE, model, numbers, proof_of, vector
+from tests.linear.support import check, exact, lp, reasons
 
 TOLERANCE = mpq(1, 1000)
-WHOLE = "General\n y"
-
-
-def numbers(text):
-    return exact(*text.split())
-
-
-def vector(text):
-    """Values, then `~` and their radii."""
-    values, _, radii = text.partition("~")
-    return Vector(numbers(values), numbers(radii)) if radii else Vector.exact(numbers(values))
-
-
-def model(objective, rows="r: x + y >= 0", rest="", maximize=False):
-    problem = problem_of(lp(rows, rest, objective))
-    problem.maximize = maximize
-    return problem
-
-
-def limits(items):
-    return [(each.lower, each.upper) for each in items]
 
 
 def test_the_size_and_the_unit_of_an_objective():
@@ -64,13 +42,6 @@ def test_the_gap_that_is_allowed():
     gap = Gap(*numbers("0.1 2 0.5"))
     assert [gap.allowance(-30), gap.allowance(10), gap.claimed(-30)] == [3, 2, 18]
     assert [gap.relative(mpq(6), value) for value in (-30, 10, 0)] == numbers("0.2 0.3 0.3")
-
-
-def proof_of(bound=None, value=None, infeasible=False, ray=None):
-    certified = Certified(False)
-    certified.bound, certified.value = bound, value
-    certified.infeasible, certified.ray = infeasible, ray
-    return evidence.Proof(certified, None)
 
 
 def test_the_place_of_a_value():
@@ -122,6 +93,11 @@ def test_a_printed_objective():
         )
         assert ruling[0] is expected, (objective, plan)
     assert rule_on_objective(model("x + 7"), vector("1 0 ~ 1 0"), Printed(9), 0) == (wrong, 8)
+    for printed, expected in [(6, right), (-6, wrong)]:
+        ruling = rule_on_objective(model("x - y + 7"), vector("1 2"), Printed(printed), 0)
+        assert ruling == (expected, 6)
+    small = rule_on_objective(model("x"), vector("0.02 0"), Printed(mpq(1, 100)), TOLERANCE)
+    assert small[0] is wrong
 
 
 def test_a_plan_that_a_slack_flatters():
@@ -161,6 +137,26 @@ def test_prices():
             signed = [v and Vector([sign * x for x in v.values], v.radii) for v in prices]
             ruling = rule_on_prices(problem, vector(plan), *signed, TOLERANCE, gap, False)
             assert ruling.finding.name == expected, (plan, duals, reduced, sign)
+
+
+def test_prices_over_several_rows():
+    """A price that is taken for zero hides no later one, and small losses add up."""
+    rows, gap = "a: x >= 1\n b: y >= 1\n c: 1000 z >= 0\n d: z >= 0", Gap(*numbers("0 1"))
+    for costs, plan, duals, expected in [
+        ("x + y", "1.5 1.5 0", "1 1 0 0", "RIGHT 2"),
+        ("x + y", "1.5 1.6 0", "1 1 0 0", "WEAK_BOUND 2"),
+        ("0 x + y", "2 3 0", "0.001 1 0 0", "WEAK_BOUND 1"),
+        ("0.1 x + 0 y", "1 1 0", "0.1 -0.0001 0 0", "RIGHT 1/10"),
+        ("0.1 x + 0 y", "1 1 0", "0.1 -0.0002 0 0", "WRONG_SIGN 499/5000"),
+        ("x + y + 999 z", "1 1 0", "1 1 1 0", "RIGHT 2"),
+        ("x + y + 998.9 z", "1 1 0", "1 1 1 0", "WRONG_SIGN 2"),
+        ("x + y", "1 1 0", "1 1 0.001 1 ~ 0 0 0.001 1", "RIGHT 2"),
+        ("x + y", "1 1 0", "1 1 0.001 1 ~ 0 0 0.001 0.99", "WRONG_SIGN 2"),
+    ]:
+        problem, printed = model(costs, rows), (vector(plan), vector(duals), None)
+        ruling = rule_on_prices(problem, *printed, TOLERANCE, gap, False)
+        assert f"{ruling.finding.name} {ruling.bound}" == expected, (costs, plan, duals)
+        assert rule_on_prices(problem, *printed, TOLERANCE, gap, True).grounds == "wrong-prices"
 
 
 def test_the_status_of_a_proof():
@@ -206,29 +202,3 @@ def test_what_another_reading_excuses():
         left = excused(claims("a", "b"), claims(*theirs), reading)
         assert "".join(claim.claim for claim in left if claim.outcome == "refuted") == expected
         assert [claim.outcome == "verified" for claim in left] == [False, False, True]
-
-
-def test_side_problems():
-    problem = model("x + y", "r: x + y = 4", "Bounds\n x free\n 1 <= y <= 20\n" + WHOLE)
-    assert limits(rounding.boxed(problem, mpq(9)).columns) == [(-9, 9), (1, 9)]
-    assert limits(rounding.with_integers_of(problem, [1, 3]).columns) == [(None, None), (3, 3)]
-    assert rounding.loosened(problem, numbers("1 3"), mpq(1, 10)) is None
-    assert rounding.doubled(Widening([], {3: mpq(5)})) == {3: 10}
-    assert limits(problem.columns) == [(None, None), (1, 20)]
-
-
-def test_limits_are_loosened_by_their_last_digits():
-    problem = model("x + y", "r: x <= 2.000000001\n s: x <= 9", "Bounds\n -1.00001 <= y <= 3.00001")
-    loose = rounding.loosened(problem, numbers("2 0"), mpq(1, 10))
-    assert limits(loose.columns) == [(0, None), tuple(numbers("-1.100016 3.300016"))]
-    [limit] = numbers("2.000000001")
-    moved = limit + mpq(5, 10**10) + limit / 2**53 + limit / 10
-    assert limits(loose.rows) == [(None, moved), (None, 9)]
-    for bounds in ("y >= 1.00001", "y <= 1.00001"):
-        assert rounding.loosened(model("x + y", rest=f"Bounds\n {bounds}"), [0, 0], 0) is not None
-
-
-def test_noise_beside_0_and_1_is_cleaned():
-    problem = model("x + y + z", rest="Bounds\n y <= 1\n z >= 1e-10")
-    for plan, clean in [("1e-9 0.999999999 1e-9", "0 1 1e-9"), ("2e-9 0.999999998 1", None)]:
-        assert rounding.fit_of(problem, numbers(plan), Options()).point == numbers(clean or plan)
