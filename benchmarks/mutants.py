@@ -15,6 +15,7 @@ from collections import Counter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
 # A folder of src/referee, its modules, and their tests.
 PARTS = {
     "point": (
@@ -35,30 +36,37 @@ PARTS = {
     ),
     "linear-rules": (
         "judge/linear",
-        "allowances answer conventions evidence no_optimum optimal point prices rounded_optimal "
-        "rounding status window",
-        "edges/test_linear_rules rules/test_allowances rules/test_disguises "
-        "rules/test_rounding proofs/test_claims linear/test_point",
+        "allowances answer conventions evidence no_optimum objects optimal point prices replay "
+        "rounded_optimal rounding solve status window",
+        "edges/test_linear_rules edges/test_linear_verdicts edges/test_rounded_rules",
     ),
     "smt-rules": (
-        "judge/smt",
-        "answer assertions cores evidence model objectives printed_values quantifiers readings "
-        "remainder replay replies response rounded universes unsat",
-        "replies/test_cores replies/test_objectives replies/test_quantified replies/test_values "
-        "smt/test_cheating smt/test_open_values smt/test_transcripts smt/test_universes",
+        "judge",
+        "check options verify smt/answer smt/assertions smt/cores smt/evidence smt/model "
+        "smt/model_evidence smt/model_text smt/objectives smt/optima smt/printed_values "
+        "smt/quantifiers smt/readings smt/remainder smt/replay smt/replies smt/response "
+        "smt/rounded smt/search smt/solve smt/universes smt/unsat",
+        "smt/test_cheating smt/test_open_values replies/test_cores replies/test_objectives "
+        "replies/test_quantified replies/test_values smt/test_transcripts smt/test_universes",
     ),
 }
 # Parts of the names of tests that are too slow to run for each mutant.
 SLOW = (
     "viprchk no_damaged no_edit literal_negated looping keep_their_points broken_prover guide "
-    "real_solvers z3 horn an_echo exactly_when every_size every_input[4 and_connectives"
+    "real_solvers z3 horn an_echo exactly_when every_size every_input[4 and_connectives "
+    "test_quantifiers test_open_values only_the_last_digit recursive_definition false_unsat"
 )
+# Most of these reword messages, or pass None and so crash at once.
+RARELY_TELLING = ["string", "argument"]
 SETTINGS = {
     "source_paths": ["src"],
     "also_copy": ["examples"],
-    # These reword messages, or pass None and so crash at once.
-    "disable_mutation_types": ["string", "argument"],
-    "pytest_add_cli_args": ["--tb=no", "--assert=plain", "-p", "no:cacheprovider"],
+    "pytest_add_cli_args": [
+        "--tb=no",
+        "--assert=plain",
+        "-pno:cacheprovider",
+        "-pno:unraisableexception",
+    ],
     "timeout_multiplier": 3,
     "timeout_constant": 2,
     "use_git_change_detection": False,
@@ -66,8 +74,8 @@ SETTINGS = {
 }
 
 
-def prepare(part):
-    folder = ROOT / "build" / "mutants" / part
+def prepare(part, wide):
+    folder = ROOT / "build" / "mutants" / (f"{part}-wide" if wide else part)
     unwanted = shutil.ignore_patterns("__pycache__", "*.so", "*.egg-info")
     for name in ("src", "tests", "examples"):
         shutil.rmtree(folder / name, ignore_errors=True)
@@ -76,6 +84,7 @@ def prepare(part):
     selection = [f"tests/{name}.py" for name in tests.split()]
     selection += ["-k", f"not ({' or '.join(SLOW.split())})"]
     settings = SETTINGS | {
+        "disable_mutation_types": ["string.lower", "string.upper"] if wide else RARELY_TELLING,
         "only_mutate": [f"src/referee/{package}/{name}.py" for name in modules.split()],
         "pytest_add_cli_args_test_selection": selection,
     }
@@ -109,10 +118,11 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", default=list(PARTS), help=", ".join(PARTS))
     parser.add_argument("--only", nargs="+", default=[], help="patterns for the mutants' names")
     parser.add_argument("--sample", type=int, help="run only this many of each part, seeded")
-    parser.add_argument("--jobs", default=str(os.cpu_count()), help="how many to run at once")
+    parser.add_argument("--wide", action="store_true", help="also change strings and arguments")
+    parser.add_argument("--jobs", default=str(CORES), help="how many to run at once")
     options = parser.parse_args()
     for part in options.parts:
-        folder = prepare(part)
+        folder = prepare(part, options.wide)
         names = sample(folder, options.sample) if options.sample else options.only
         mutmut(folder, "run", "--max-children", options.jobs, *names, check=True)
         print(part, dict(Counter(outcomes(folder).values())))
