@@ -36,6 +36,8 @@ WRONG = "model:wrong-value"
         ("(get-value (x))", "((x 3)) ((y 4))", "model"),
         ("(get-value ((seq.unit x)))", "(((seq.unit x) (seq.unit 3)))", "model -values"),
         ("(get-value (x))", "((x ???))", "model -values"),
+        ("(get-value (x))", "((x x))", "model -values"),
+        ("(get-value (3 true))", "((3 3) (true true))", "model"),
         ("(define-fun z () Int 1)(get-value (z))", "((z 1))", "model -values"),
         ("(get-assignment)", "((order true) (big false))", "model"),
         ("(get-assignment)", "((order false))", WRONG),

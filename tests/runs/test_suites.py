@@ -6,6 +6,8 @@ from referee.runs.folder import RunFolder
 from referee.solvers.output import lacks_a_feature
 from referee.solvers.solver import Solver
 from referee.source import Source
+from referee.trials.queries import against_allowances
+from referee.trials.record import Record
 from referee.trials.trial import Trial
 from referee.verdict import Claim, Reason, Verdict
 from tests.runs.support import (
@@ -122,6 +124,24 @@ def test_one_allowed_reason_does_not_pass_another_query(allowed, barred, query, 
     problem = write(tmp_path, "a.smt2", "; do: answer = 'unknown'\n" + SAT + refusal)
     assert run(obedient(tmp_path), tmp_path / "out", problem, f"--allow={allowed}") == 3
     assert f"a.smt2: {barred}\n  query {query}: " in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("allowed", "expected"),
+    [
+        ([], Reason.NO_EVIDENCE),
+        ([Reason.NO_EVIDENCE], Reason.PRINTED_PRECISION),
+        ([Reason.PRINTED_PRECISION], Reason.NO_EVIDENCE),
+        ([Reason.NO_EVIDENCE, Reason.PRINTED_PRECISION], Reason.NO_EVIDENCE),
+    ],
+)
+def test_one_allowed_reason_does_not_pass_another_claim(allowed, expected):
+    claims = [
+        Claim("optimal", Reason.NO_EVIDENCE, "no bound"),
+        Claim("prices", Reason.PRINTED_PRECISION, "too few digits"),
+    ]
+    record = Record(Reason.NO_CLAIM, "").judged(Verdict(claims), "referee")
+    assert against_allowances(record, allowed).reason is expected
 
 
 def test_a_refusal_does_not_hide_a_wrong_answer_before_it(tmp_path):

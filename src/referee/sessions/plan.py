@@ -25,6 +25,7 @@ from referee.source import Source
 from referee.trials.command import command_for, only
 from referee.trials.expectations import Expectation
 from referee.trials.judging import Watch
+from referee.trials.queries import against_allowances
 from referee.trials.record import Record
 from referee.trials.trial import Trial
 from referee.verdict import InputError, Outcome, Reason
@@ -88,7 +89,7 @@ class SessionJob(NamedTuple):
         standing, expectation = _standing(record), Expectation(earlier=unit.expected)
         rows = [
             Row.of(
-                query,
+                against_allowances(query, self.corpus.trial.allowed),
                 partial(self._command, unit),
                 session=standing,
                 queries=str(len(record.queries) + record.omitted),

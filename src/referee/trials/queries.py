@@ -37,12 +37,22 @@ def joined(records: Sequence[Record], output: Output) -> Record:
 
 
 def against_allowances(record: Record, allowed: Collection[Reason]) -> Record:
-    """One allowed reason must not carry a script's other undecided queries through the gate."""
-    barred = [q for q in record.queries if q.reason not in (None, Reason.NO_CLAIM, *allowed)]
-    if record.reason not in allowed or not barred:
+    """One allowed reason must not carry an answer's other undecided claims through the gate."""
+    if record.reason not in allowed:
         return record
-    first = barred[0]
-    return replace(record, grounds=first.grounds, detail=f"query {first.query}: {first.detail}")
+    passing = (None, Reason.NO_CLAIM, *allowed)
+    for part in record.queries or [record]:
+        lead = f"query {part.query}: " if record.queries[1:] else ""
+        if part.reason not in passing:
+            return replace(record, grounds=part.grounds, detail=lead + part.detail)
+        if part.verdict is None or part.reason is None:
+            continue
+        # The part's reason stands for the verdict's, which a reference or a limit may reword.
+        for claim in part.verdict.claims:
+            if claim.reason not in (*passing, part.verdict.reason):
+                detail = f"{lead}{claim.claim}: {claim.summary}"
+                return replace(record, grounds=claim.grounds, detail=detail)
+    return record
 
 
 def _gravity(record: Record) -> tuple[bool, ...]:

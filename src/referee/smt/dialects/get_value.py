@@ -79,4 +79,7 @@ def _value(reader: ValueReader, text: str, term: Term) -> PrintedValue | None:
         # To a solver it may be a real: a numeral in a logic of reals, or a power in z3.
         reader.tokens.seek(start)
         return _value(reader, text, coerce(term, REAL))
+    # `((x x))` holds in any model, and gives no value.
+    if value is term and reader.uses_functions:
+        return None
     return PrintedValue(text, term, value, not reader.uses_functions)
