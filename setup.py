@@ -77,6 +77,7 @@ COMPILED = {
         "linear/vipr/*.py",
     ],
 }
+DIRECT_CALLS = ["-fno-semantic-interposition", "-fno-plt"]
 
 
 def extensions():
@@ -93,6 +94,9 @@ def extensions():
     for extension in built:
         # Without a C compiler the same modules run as plain Python.
         extension.optional = True
+        if sys.platform == "linux":
+            # Or else no call within a library is inlined, and each goes through its symbol table.
+            extension.extra_compile_args = [*extension.extra_compile_args, *DIRECT_CALLS]
     return built
 
 
