@@ -38,7 +38,9 @@ PARTS = {
         "judge/linear",
         "allowances answer conventions evidence no_optimum objects optimal point prices replay "
         "rounded_optimal rounding solve status window",
-        "edges/test_linear_rules edges/test_linear_verdicts edges/test_rounded_rules",
+        "edges/test_linear_rules edges/test_linear_verdicts edges/test_rounded_rules "
+        "rules/test_allowances rules/test_disguises rules/test_rounding proofs/test_claims "
+        "proofs/test_solve proofs/test_large proofs/test_rounded_convexity",
     ),
     "smt-rules": (
         "judge",
@@ -54,10 +56,12 @@ PARTS = {
 SLOW = (
     "viprchk no_damaged no_edit literal_negated looping keep_their_points broken_prover guide "
     "real_solvers z3 horn an_echo exactly_when every_size every_input[4 and_connectives "
+    "cut_short near_those wrong_guide nobody_reads the_command several_jobs on_a_count "
     "test_quantifiers test_open_values only_the_last_digit recursive_definition false_unsat"
 )
 # Most of these reword messages, or pass None and so crash at once.
 RARELY_TELLING = ["string", "argument"]
+ALIVE = ("survived", "no tests", "not checked")
 SETTINGS = {
     "source_paths": ["src"],
     "also_copy": ["examples"],
@@ -118,11 +122,14 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", default=list(PARTS), help=", ".join(PARTS))
     parser.add_argument("--only", nargs="+", default=[], help="patterns for the mutants' names")
     parser.add_argument("--sample", type=int, help="run only this many of each part, seeded")
+    parser.add_argument("--again", action="store_true", help="run only what survived last time")
     parser.add_argument("--wide", action="store_true", help="also change strings and arguments")
     parser.add_argument("--jobs", default=str(CORES), help="how many to run at once")
     options = parser.parse_args()
     for part in options.parts:
         folder = prepare(part, options.wide)
         names = sample(folder, options.sample) if options.sample else options.only
+        if options.again:
+            names = [name for name, outcome in outcomes(folder).items() if outcome in ALIVE]
         mutmut(folder, "run", "--max-children", options.jobs, *names, check=True)
         print(part, dict(Counter(outcomes(folder).values())))

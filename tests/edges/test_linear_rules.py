@@ -10,10 +10,13 @@ from referee.judge.linear.conventions import Reading, excused
 from referee.judge.linear.optimal import flattered_plan
 from referee.judge.linear.point import rule_on_objective
 from referee.judge.linear.prices import rule_on_prices
+from referee.judge.linear.replay import replay
 from referee.judge.linear.window import Window, cost_of, value_of
 from referee.judge.options import Options
-from referee.limits import NEVER
+from referee.limits import NEVER, Deadline
 from referee.linear.answer import Answer, Printed, Vector
+from referee.provers.linear.shortcut import Shortcut
+from referee.source import Source
 from referee.verdict import VERIFIED, Claim, Reason
 from tests.edges.support import WHOLE, model, numbers, proof_of, vector
 from tests.linear.support import check, exact, lp, reasons
@@ -157,6 +160,38 @@ def test_prices_over_several_rows():
         ruling = rule_on_prices(problem, *printed, TOLERANCE, gap, False)
         assert f"{ruling.finding.name} {ruling.bound}" == expected, (costs, plan, duals)
         assert rule_on_prices(problem, *printed, TOLERANCE, gap, True).grounds == "wrong-prices"
+
+
+def test_a_price_may_not_hold_a_row_to_the_limit_that_it_is_far_from():
+    for maximize, plan, dual in [(False, "9 0", "1"), (True, "1 0", "1")]:
+        problem = model("x + 0 y", "a: 1 <= x <= 9", maximize=maximize)
+        printed = vector(plan), vector(dual), None
+        ruling = rule_on_prices(problem, *printed, TOLERANCE, Gap(*numbers("0 1")), False)
+        assert ruling.finding.name == "WEAK_BOUND"
+
+
+def test_nothing_that_a_shortcut_returns_is_trusted(monkeypatch):
+    problem, outside = model("2 x + 3 y + 7", "r: x + y >= 4"), numbers("3 0")
+    inside, costs = numbers("4 0"), []
+
+    def by_duals(found, hint, witness=None, deadline=NEVER):
+        monkeypatch.setattr(Shortcut, "run", lambda *_: found)
+        goal = lambda best: costs.append(best) or 8  # noqa: E731
+        return evidence._by_duals(problem, goal, hint, None, witness, deadline)
+
+    assert by_duals((outside, {0: mpq(2)}), tuple(outside)) is None
+    assert by_duals((outside, {0: mpq(2)}), None, inside) is None
+    assert by_duals((inside, {0: mpq(3)}), tuple(inside)) is None
+    assert by_duals((inside, {0: mpq(2)}), None) is None
+    proof = by_duals((inside, {0: mpq(2)}), None, inside)
+    assert (proof.status, proof.limit, set(costs)) == ("optimal", "", {8})
+    assert replay(problem, Source("proof", proof.certificate.text)).answer == "optimal"
+    monkeypatch.setattr(Deadline, "expired", lambda _: True)
+    monkeypatch.setattr(Deadline, "check", lambda _: None)
+    for prices in (None, {0: mpq(3)}):
+        late = by_duals((inside, prices), tuple(inside), deadline=Deadline(99))
+        assert late.unfinished()[0] == "time-limit"
+        assert replay(problem, Source("proof", late.certificate.text)).answer == "feasible"
 
 
 def test_the_status_of_a_proof():

@@ -9,6 +9,7 @@ import referee
 from referee.judge.linear import answer as answers
 from referee.judge.linear import evidence, no_optimum, optimal, solve
 from referee.judge.linear.allowances import Gap
+from referee.judge.linear.conventions import other_readings
 from referee.judge.linear.replay import replay
 from referee.judge.options import Options
 from referee.limits import TimeLimit
@@ -103,6 +104,7 @@ def test_a_refutation_must_survive_the_solvers_own_reading():
         (most, "0", 0, {"maximize": False}, f"objective {doubted}"),
         (most, "0", 0, {"maximize": True}, f"objective {beaten}"),
         (least, "4", 4, {"maximize": True}, f"objective {doubted}"),
+        (least, "2", 2, {"maximize": True}, f"objective {beaten}"),
         (least, "4", -4, {"solver": "cbc"}, f"{wrong} {beaten}"),
         (least, "4", 4, {"at_gap": True}, f"objective {doubted}"),
         (least, "4", 4, {"doubt": "may have failed"}, f"objective {doubted}"),
@@ -115,6 +117,16 @@ def test_a_refutation_must_survive_the_solvers_own_reading():
     ]:
         found = judged(text, "optimal", plan, objective, **said)
         assert found == f"feasible {expected}", (text, plan, objective, said)
+
+
+def test_a_habit_that_a_solver_always_has_is_not_dropped_to_excuse_it():
+    text = mps("NAME | OBJSENSE | MAX | ROWS | N obj | COLUMNS | x obj 1 | BOUNDS | UP b x -1")
+    answer = Answer(Status.OPTIMAL, solver="cbc")
+    readings = list(other_readings(Source("problem.mps", text), problem_of(text), answer))
+    assert [(r.problem.maximize, r.problem.columns[0].lower) for r in readings] == [
+        (True, None),
+        (False, None),
+    ]
 
 
 def test_a_limit_leaves_undecided_only_what_it_cut_short(monkeypatch):

@@ -67,6 +67,8 @@ def test_which_conflicts_are_only_rounding():
         ("a: x >= 1.00000001\n b: x <= 1", "", False),
         ("a: y = 1.000000001", WHOLE, True),
         ("a: y = 1.500000001", WHOLE, False),
+        (f"a: y = 1\n b: x + y <= {LONG}", WHOLE, False),
+        ("a: y = 1\n b: x + y >= 2.000000001", "Bounds\n x <= 1\n" + WHOLE, True),
         (f"a: x + y = 1\n b: x = {LONG}", WHOLE, False),
         ("a: x + y <= 2\n b: y >= 1", "Bounds\n x >= 1.000000001\n" + WHOLE, True),
         (f"a: x >= {LONG}\n b: y >= 1", "SOS\n s: S1:: x:1 y:2", False),
@@ -85,6 +87,19 @@ def test_a_conflict_that_the_search_cannot_weigh(monkeypatch):
     assert (ruling.grounds, ruling.may_be_rounding) == ("verified", True)
     with pytest.raises(Undecided):
         no_optimum.rule_on_status(problem, Status.UNBOUNDED, Options())
+
+
+def test_a_status_that_only_rounding_makes_false_or_true():
+    for rows, status, expected in [
+        ("a: x >= 1.000000001\n b: x <= 1", "infeasible", "rounded-data"),
+        ("a: x >= 1.000000001\n b: x <= 1", "unbounded", "rounded-data"),
+        ("a: x >= 1.000000009\n b: x <= 1", "infeasible", "verified"),
+        ("a: x >= 1.000000009\n b: x <= 1", "unbounded", "proven-infeasible"),
+        (f"a: x <= {LONG}", "unbounded", "proven-bounded"),
+        (f"a: x - {LONG} y <= 5\n b: 3 x - y >= -7", "unbounded", "rounded-data"),
+    ]:
+        ruling = no_optimum.rule_on_status(model("- x + 0 y", rows), Status(status), Options())
+        assert ruling.grounds == expected, (rows, status)
 
 
 def test_which_bounds_are_only_rounding():
@@ -109,6 +124,7 @@ def test_a_point_refutes_infeasible_unless_it_is_far_out(monkeypatch):
         (f"{LONG} x >= 0", 10**9 + 1, [proof_of(0, 7)], 7),
         (f"{LONG} x >= -5", 5 * 10**9, [], 5 * 10**9),
         (f"{LONG} x >= -5", 5 * 10**9 + 1, [proof_of()], None),
+        (f"{LONG} x >= -5\n s: y <= 1", 5 * 10**9, [], 5 * 10**9),
         ("x >= 0", 10**20, [], 10**20),
     ]:
         monkeypatch.setattr(no_optimum, "prove", scripted(proof_of(0, x), *nearby))

@@ -10,7 +10,7 @@ from referee.linear.vipr import convexity, rules, sums
 from referee.linear.vipr.checker import check_certificate, is_vipr
 from referee.linear.vipr.conditions import conditions_of
 from referee.linear.vipr.duals import least_cost
-from referee.linear.vipr.rounding import holds_back, stated_raises
+from referee.linear.vipr.rounding import holds_back, stated_raises, stated_widening
 from referee.linear.vipr.rules import EQUAL, GREATER, LESS, Constraint, InvalidCertificate
 from referee.linear.vipr.statement import Statement, match, statement_of
 from referee.linear.vipr.words import Words
@@ -79,6 +79,7 @@ def test_sums():
 
 
 def test_rules():
+    assert contents(rules.sides(terms(1), *exact(2, 2))) == sides("1 = 2")
     rounded = [rules.rnd(side(f"1 {sense} 2.5"), {0}) for sense in SENSES]
     assert contents(rounded) == sides("1 >= 3", "1 = 2.5", "1 <= 2")
     cuts = [rules.sol(terms(1), up, mpq(5), whole) for up in (True, False) for whole in ({0}, {1})]
@@ -167,9 +168,11 @@ def test_tangents():
             assert contents([tangents.at(exact(x, 2))]) == sides(plane)
         bent = f"{-16 * sign} {-26 * sign} 1 0 {-4 * sign} {sense} {-43 * sign}"
         assert contents([tangents.bent(exact(1, 2), terms(0, 4))]) == sides(bent)
-        for weights in (terms(0, "4.1"), terms(0, -1), terms(1)):
+        for weights in (terms(0, "4.1"), terms(0, -1), terms(1), {1: mpq(0)}):
             with pytest.raises(InvalidCertificate, match="no such weight"):
                 tangents.bent(exact(1, 2), weights)
+    with pytest.raises(InvalidCertificate, match="not positive"):
+        convexity.Tangents(quadratic({(0, 0): 2}), [(mpq(0), terms(1))], NEVER)
     concave = convexity.Tangents(quadratic({(0, 0): -2}, "1 >= 0", "1 <= 3"), [], NEVER)
     assert contents([concave.at(exact(0, 0))]) == sides("0 0 1 >= -18")
     assert contents([convexity.square_tangent(2, 1, mpq(3))]) == sides("0 -6 0 0 1 >= -9")
@@ -357,6 +360,12 @@ def test_an_indicator_row_may_be_stated_a_little_wider():
     assert facts(text.format(either + "2 G 1 1 1 1 G 0.333333333333 1 0 1"), problem).widening
     for other in (either + "2 G 1 1 1 1 G 0.33 1 0 1", either + "1 G 1 1 1 1", "0"):
         assert facts(text.format(other), problem) is None, other
+
+
+def test_a_row_that_is_stated_as_it_is_needs_no_widening():
+    problem = problem_of(lp("a: b = 1 -> x >= 0.3333333333333334", "Binary\n b", "x"))
+    own = statement_of(problem)
+    assert stated_widening(own, own, problem, exact(1, 1)) == ({}, None)
 
 
 def test_a_raised_square_gives_the_value_and_the_bound_of_the_problem_itself():
