@@ -32,7 +32,8 @@ PARTS = {
     "refutation": (
         "smt/refutation",
         "*",
-        "edges/test_refutation unsat/test_rules unsat/test_checker unsat/test_translation",
+        "edges/test_refutation formats/test_numbering "
+        "unsat/test_rules unsat/test_checker unsat/test_translation",
     ),
     "linear-rules": (
         "judge/linear",
@@ -49,7 +50,9 @@ PARTS = {
         "smt/quantifiers smt/readings smt/remainder smt/replay smt/replies smt/response "
         "smt/rounded smt/search smt/solve smt/universes smt/unsat",
         "smt/test_cheating smt/test_open_values replies/test_cores replies/test_objectives "
-        "replies/test_quantified replies/test_values smt/test_transcripts smt/test_universes",
+        "replies/test_quantified replies/test_values smt/test_transcripts smt/test_universes "
+        "smt/test_recursion smt/test_dialects smt/test_finite_sorts smt/test_scripts "
+        "unsat/test_claims unsat/test_checker unsat/test_lying_provers formats/test_stored",
     ),
 }
 # Parts of the names of tests that are too slow to run for each mutant.
@@ -57,7 +60,7 @@ SLOW = (
     "viprchk no_damaged no_edit literal_negated looping keep_their_points broken_prover guide "
     "real_solvers z3 horn an_echo exactly_when every_size every_input[4 and_connectives "
     "cut_short near_those wrong_guide nobody_reads the_command several_jobs on_a_count "
-    "test_quantifiers test_open_values only_the_last_digit recursive_definition false_unsat"
+    "only_the_last_digit rounded_irrational to_terminate that_terminate solve_answers as_z3"
 )
 # Most of these reword messages, or pass None and so crash at once.
 RARELY_TELLING = ["string", "argument"]

@@ -10,10 +10,12 @@ from referee.limits import DEFAULT_LIMITS, NEVER
 from referee.smt.refutation.checker import check_certificate, is_certificate
 from referee.smt.refutation.graph import TRUE, Kind
 from referee.smt.refutation.laws import law_text, laws, sort_names
+from referee.smt.refutation.quantifiers import quantifiers_of
 from referee.smt.refutation.rules import CLAUSE_RULES, NODE_RULES
 from referee.smt.refutation.statement import InvalidCertificate, Statement, Step, fingerprint
-from referee.smt.syntax.errors import Malformed
+from referee.smt.syntax.errors import IllFormed, Malformed
 from referee.smt.syntax.sorts import BOOL, INT, REAL
+from referee.smt.syntax.terms import literal as literal_of
 from referee.source import Source
 from referee.verdict import InputError, Undecided
 from tests.unsat.support import query_of, script
@@ -90,6 +92,10 @@ def test_terms_with_variables():
         ("ij", "(>= (* 3 i) (+ j 3))", lambda i, j: 3 * i >= j + 3),
         ("ix", "(<= (+ (/ x 2.0) i) 0.25)", lambda i, x: x / 2 + i <= mpq(1, 4)),
         ("xy", "(>= x y)", lambda x, y: x >= y),
+        ("i", "(<= i i)", lambda i: True),
+        ("i", "(<= i (+ i 1))", lambda i: True),
+        ("i", "(<= (+ i 1) i)", lambda i: False),
+        ("i", "(+ i (* 2 3) (div 7 2) (to_int (- 0.5)))", lambda i: i + 8),
         ("ij", "(* 2 i 3 j)", lambda i, j: 6 * i * j),
         ("ij", "(- (abs i) j (- j))", lambda i, j: abs(i)),
         ("i", "(div i 3)", lambda i: i // 3),
@@ -123,6 +129,11 @@ def test_what_has_no_rule_is_a_function_of_its_arguments():
     assert len(set(nodes)) == len(nodes)
     kinds = [statement.graph.nodes[node].kind for node in nodes]
     assert kinds == [Kind.APPLY] * 10 + [Kind.VALUE] * 2
+    for text in ("RNE", "(_ +zero 3 4)"):
+        term = statement.instance_reader(text).term()
+        value = statement.values.of(statement.translator.node(term))
+        node = statement.translator.node(literal_of(value, term.sort))
+        assert statement.graph.nodes[node] == (Kind.VALUE, value, (), term.sort)
     assert statement.graph.sort(node_of(statement, "(to_real i)")) is REAL
     for text in ("(^ i j)", "(^ i (- 1))"):
         with pytest.raises(Undecided, match="may be negative"):
@@ -228,14 +239,17 @@ def test_a_concatenation_unfolds_into_halves():
     texts = '(str.++ s t "a" "b")', '(str.++ (str.++ s t) (str.++ "a" "b"))'
     statement, flat, halves = statement_of(*texts)
     assert take(statement, "unfold", [flat]) == [statement.equal(flat, halves)]
+    s, graph = node_of(statement, "s"), statement.graph
+    lone = graph.add(Kind.APPLY, graph.nodes[flat].label, [s], graph.sort(s))
+    assert take(statement, "unfold", [lone]) == [statement.equal(lone, s)]
 
 
 def test_a_law_gets_the_sizes_and_the_parts_of_its_sort():
     statement, *nodes = statement_of("d", "((as const (Array Int Bool)) true)")
     number, array = map(statement.graph.sort, nodes)
     assert sort_names(array, array) == {"Index": INT, "Element": BOOL}
-    name = next(name for name, text in laws().items() if "(_ bv1 FRACTION)" in text)
-    assert "(_ bv1 3)" in law_text(name, number)
+    name = next(name for name, text in laws().items() if "EXPONENT) (_ bv1 FRACTION)" in text)
+    assert "(_ bv0 3) (_ bv1 3)" in law_text(name, number)
 
 
 def test_a_hint_must_be_unit():
@@ -273,6 +287,38 @@ def test_skolem_terms_and_abstract_values_are_fresh():
     assert [node_of(statement, text) for text in ("(as @u U)", "a")] == [nodes[3], nodes[6]]
     with pytest.raises(Malformed):
         node_of(statement, "(as nobody U)")
+
+
+def test_quantifiers_are_numbered_in_the_order_of_the_script():
+    def every(name, body=""):
+        return f"(forall (({name} Int)) {body or f'(> {name} 0)'})"
+
+    text = f"""(declare-const p Bool) (define-fun used () Bool {every("c")})
+    (define-fun-rec loop ((n Int)) Bool {every("e", "(loop (+ e n))")})
+    (assert (and p p {every("a", every("b"))})) (assert used) (assert {every("d")}) (check-sat)"""
+    found = quantifiers_of(query_of(text))
+    assert [each.binder.variables[0].op.name for each in found] == list("abcde")
+    assert [variable.op.name for variable in found[-1].outer] == ["n"]
+
+
+def test_a_qid_names_a_quantifier_only_if_no_other_has_it():
+    formulas = [f"(forall ((u U)) (! (R u {x}) :qid {qid}))" for x, qid in ("ak", "bk", "cz")]
+    statement, *_ = statement_of(formula=f"(and {' '.join(formulas)})")
+    assert statement.instance_reader("(instance z a)").instance().quantifier.number == 3
+    with pytest.raises(IllFormed):
+        statement.instance_reader("(instance k a)").instance()
+
+
+def test_the_encoding_is_limited(monkeypatch):
+    monkeypatch.setattr("referee.smt.refutation.graph.MAX_SIZE", 5)
+    statement, *_ = statement_of("p", "q", "(and p q)")
+    with pytest.raises(Undecided, match="more than 5 parts"):
+        node_of(statement, "i")
+    limits = DEFAULT_LIMITS._replace(max_digits=100_000)
+    monkeypatch.undo()
+    statement = Statement(query_of(script("true")), limits, NEVER)
+    with pytest.raises(Undecided, match="digits"):
+        node_of(statement, "(* {0} (* {0} i))".format("9" * 60_000))
 
 
 def test_the_values_of_ground_nodes():
