@@ -49,6 +49,7 @@ PARTS = {
         "smt/model_evidence smt/model_text smt/objectives smt/optima smt/printed_values "
         "smt/quantifiers smt/readings smt/remainder smt/replay smt/replies smt/response "
         "smt/rounded smt/search smt/solve smt/universes smt/unsat",
+        "edges/test_smt_rules edges/test_smt_objectives "
         "smt/test_cheating smt/test_open_values replies/test_cores replies/test_objectives "
         "replies/test_quantified replies/test_values smt/test_transcripts smt/test_universes "
         "smt/test_recursion smt/test_dialects smt/test_finite_sorts smt/test_scripts "

@@ -291,3 +291,20 @@ def test_a_model_in_memory(tmp_path):
     for unanswered, cause in [(path, "needs an answer"), (problem, "not been run")]:
         with pytest.raises(UsageError, match=cause):
             referee.check(unanswered)
+
+
+def test_statuses_of_a_problem_that_needs_branching():
+    for side, status, expected in [
+        (11, "infeasible", "infeasible:feasible-point"),
+        (11, "infeasible-or-unbounded", "infeasible-or-unbounded:proven-bounded"),
+        (11, "unbounded", "unbounded:proven-bounded"),
+        (7, "infeasible", "infeasible"),
+        (7, "infeasible-or-unbounded", "infeasible-or-unbounded"),
+    ]:
+        assert judged(lp(f"r: 3 x + 5 y = {side}", "General\n x y", "x + y"), status) == expected
+
+
+def test_a_search_that_ends_at_its_deadline_says_so(monkeypatch):
+    monkeypatch.setattr(evidence, "check_certificate", scripted(proof_of(0, 2).facts))
+    monkeypatch.setattr(evidence, "_limit", lambda _: "late")
+    assert judged(AT_LEAST_TWO, "optimal", "2 0") == "feasible optimal:time-limit"

@@ -307,3 +307,8 @@ def test_a_deadline_and_a_point_of_another_length():
             point.is_feasible(problem, [mpq(0)] * len(problem.columns), Deadline(0))
     with pytest.raises(ValueError, match="one value for each"):
         point.is_feasible(Problem([], []), [mpq(0)])
+
+
+def test_only_a_value_at_its_upper_bound_is_a_switch():
+    problem = problem_of(lp("r: x + y + z >= 0", "Bounds\n x <= 1\n y <= 2\n 1 <= z <= 2"))
+    assert whole.constant_part(problem, exact(1, 1, 1)) == [1, 0, 0]

@@ -221,3 +221,36 @@ def test_a_better_plan_that_is_far_out(monkeypatch):
         ruling = rules(model("x + 0 y", f"r: x >= {LONG}"), gap="0").rule()
         assert ruling.grounds == ("better-point" if expected else "rounded-data"), far
         assert not expected or ruling.better == numbers(expected)
+
+
+def test_other_integers_may_attain_the_value_with_widening(monkeypatch):
+    fit, leak = Widening(numbers("100 0"), {0: mpq(1, 10**12)}), proof_of(105, 105)
+    for rest, loose, expected in [
+        (WHOLE, proof_of(100, 100), "verified"),
+        ("", proof_of(100, 100), "printed-precision"),
+        (WHOLE, leak, "tolerance-leak"),
+    ]:
+        monkeypatch.setattr(optimal, "prove", scripted(leak, loose))
+        monkeypatch.setattr(rounded_optimal, "prove", scripted(proof_of(100, 100)))
+        optimality = rules(model("x + 0 y", f"r: x >= {LONG}", rest))
+        optimality._fit_before_search, optimality._fit = scripted(None), scripted(None, fit)
+        assert optimality.rule().grounds == expected
+
+
+def test_the_limits_of_the_side_searches(monkeypatch):
+    problem, asked = model("x + 0 y", f"r: x >= {LONG}"), []
+    monkeypatch.setattr(rounding, "attaining_point", lambda *given: asked.append(given[2]))
+    rules(problem)._fit(numbers("0 0"))
+    assert asked == [mpq(203, 2)]
+    monkeypatch.setattr(rounding, "boxed", lambda _, radius: asked.append(radius) or problem)
+    monkeypatch.setattr(optimal, "prove", scripted(proof_of(100, 100)))
+    optimality = rules(problem, gap="0")
+    optimality._unless_by_rounding(optimality._ruled(proof_of(90, 90)), numbers("90 1e10"))
+    assert asked[-1] == 10**6
+
+
+def test_a_first_point_that_does_not_fit_is_improved(monkeypatch):
+    first, second = numbers("5 0"), numbers("1 0")
+    monkeypatch.setattr(rounding, "_least_miss", scripted(first, second))
+    fit = rounding.fitting_point(model("x + y", "a: x >= 1.000000001\n b: x <= 1"), Options())
+    assert fit.point == second
