@@ -35,6 +35,22 @@ def test_priorities():
         assert judged(script, f"(a {a}) (b {b})", printed, priority) == expected, (priority, a, b)
 
 
+def test_the_model_of_a_box_should_attain_one_of_its_optima():
+    script = PAIR + "(maximize a)(maximize b)"
+    assert judged(script, "(a 1) (b 3)", "(a 3) (b 3)", "box") == ALL
+    assert judged(script, "(a 1) (b 1)", "(a 3) (b 3)", "box") == (
+        f"{ALL} -optimality of the printed model"
+    )
+    assert judged(script, "(a 1) (b 1)", None, "box") == "model -optimal"
+
+
+def test_a_list_of_the_wrong_length_does_not_shield_the_model():
+    script = PAIR + "(maximize a)(maximize b)"
+    for printed in ("", "(a 3)", "(a 3) (b 0) (b 0)"):
+        assert judged(script, "(a 3) (b 0)", printed) == "model optimal:better-model -objective"
+        assert judged(script, "(a 3) (b 1)", printed) == "model optimal -objective"
+
+
 def test_one_objective_has_no_priority():
     assert judged(PAIR + "(maximize a)", "(a 2) (b 1)", "(a 3)", "box") == WRONG
 

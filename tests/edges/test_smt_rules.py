@@ -156,6 +156,21 @@ def test_each_list_of_values_finds_its_command():
     assert verdict.claims[0].facts["values_not_checked"] == 2
 
 
+def test_a_reply_that_is_missing_gets_a_note():
+    script = P + "(assert (! {} :named a))(check-sat)(get-value (p))(get-unsat-core)"
+    model = "sat ((define-fun p () Bool true) (define-fun q () Bool true))"
+    for formula, answer, missing in [
+        ("q", model, "get-value"),
+        ("q", model + "((p true))", None),
+        ("false", "unsat", "get-unsat-core"),
+        ("false", "unsat (a)", None),
+        ("false", "unsat unsupported", None),
+        ("q", "unknown", None),
+    ]:
+        notes = verdict_of(script.format(formula), answer).warnings
+        assert notes == (() if missing is None else (f"the answer has no reply to {missing}",))
+
+
 def test_what_is_not_checked_adds_up_over_queries():
     script = P + "(check-sat)(get-proof)(maximize (ite q 1 0))(check-sat)"
     first = "unknown (proof)\n"

@@ -89,7 +89,10 @@ def _save_evidence(verdict: Verdict, path: str) -> None:
     claims = [claim for claim in verdict.claims if claim.artifact is not None]
     claims.sort(key=lambda claim: claim.outcome is not Outcome.REFUTED)
     if not claims:
-        print(f"referee: {path} was not written: no claim has a certificate", file=sys.stderr)
+        print(
+            f"referee: {path} was not written: this verdict has no evidence to save",
+            file=sys.stderr,
+        )
     stem, suffix = os.path.splitext(path)
     for claim in claims:
         if claim.artifact is not None and (claim is claims[0] or claim.query is not None):

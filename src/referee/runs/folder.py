@@ -161,6 +161,8 @@ def differences(old: Any, new: Any, name: str = "") -> Iterator[str]:
     if isinstance(old, dict) and isinstance(new, dict):
         for key in {**old, **new}:
             yield from differences(old.get(key), new.get(key), f"{name} {key}".strip())
+    elif old != new and name.endswith("names_and_sizes"):
+        yield "an input was added, removed or renamed, or has another size"
     # An unknown executable on a busy machine may not tell its version in time. Its hash remains.
     elif old != new and not (name.endswith("version") and "" in (old, new)):
         yield f"{name} was {json.dumps(old)} and is now {json.dumps(new)}"

@@ -79,7 +79,7 @@ REFUTATIONS: Final = {
     Reason.ILL_FORMED_MODEL: "the model is ill-formed",
     Reason.WRONG_VALUE: "a printed value is wrong",
     Reason.WRONG_CORE: "the printed core is not an unsatisfiable part of the problem",
-    Reason.BETTER_MODEL: "the model satisfies the problem, but it is not optimal",
+    Reason.BETTER_MODEL: "the answer is not optimal",
     Reason.MODEL_EXISTS: "the problem is satisfiable",
     Reason.PROVEN_UNSAT: "the problem is unsatisfiable",
     Reason.VIOLATED_CONSTRAINT: "the answer is not feasible",

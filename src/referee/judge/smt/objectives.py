@@ -51,11 +51,20 @@ def judge_objectives(
     lists = [replies.transcript.words(each) for each in replies.objectives]
     printed = read_optima(lists[0], options.limits) if lists else None
     is_foreign = any(isinstance(p.op, Opaque) for p in subterms(each.term for each in objectives))
-    if is_foreign or (lists and not _is_about(printed or [], objectives, query)):
+    if printed is not None and len(printed) != len(objectives) and not is_foreign:
+        # A list that cannot be matched must not shield the model.
+        judge.not_checked.append("objective")
+        printed, lists = None, []
+    if is_foreign or (lists and not (printed and _is_about(printed, objectives, query))):
         return Judged([], ["objective"] * bool(lists) + ["optimal"])
-    # In a box each objective has a model of its own, and only one of them is printed.
-    evaluator = None if judge.is_box else printed_evaluator(query, replies, options)
+    evaluator = printed_evaluator(query, replies, options)
     values = [_value(each.term, evaluator) for each in objectives]
+    if judge.is_box:
+        # Each objective has a model of its own, and only one of them is printed.
+        pairs = zip(printed or [], values, strict=False)
+        if printed and all(v is not None and o.is_attained and v != o.value for o, v in pairs):
+            judge.not_checked.append("optimality of the printed model")
+        values = [None] * len(values)
     optima = printed or [Optimum(value, True) for value in values]
     targets = [_Target(*pair) for pair in zip(objectives, optima, strict=True)]
     if printed:
@@ -70,8 +79,8 @@ def judge_objectives(
 
 
 def _is_about(printed: list[Optimum], objectives: list[Objective], query: Query) -> bool:
-    """Whether there is one for each objective, and none bears the name of another term."""
-    return len(printed) == len(objectives) and all(
+    """Whether none bears the name of another term than its objective."""
+    return all(
         each.is_soft or query.scope.symbols.get(optimum.label, each.term) is each.term
         for optimum, each in zip(printed, objectives, strict=True)
     )
@@ -152,7 +161,7 @@ class _Judge:
                 return words.out_of_reach(group).claim("objective", Reason.WRONG_OBJECTIVE)
             if isinstance(found, Undecided):
                 return not_found(found).claim("objective", own_reason(found))
-        return words.attained(targets).claim("objective", VERIFIED)
+        return words.attained(targets, self.is_box).claim("objective", VERIFIED)
 
     def _optimal(self, targets: list[_Target]) -> Claim:
         found = self._settle(self._improvement(targets))

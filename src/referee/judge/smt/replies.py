@@ -53,6 +53,11 @@ class Replies:
             unused = set(rest)
             self.about_model = [each for each in offered if each not in unused]
         self.not_checked = self._name(rest, response)
+        due = {"sat": ("get-value", self.value_lists), "unsat": (CORE, self.cores)}
+        command, found = due.get(response.status, ("", []))
+        is_missing = command in self._commands and not (found or rest or transcript.declined)
+        self.unanswered = [command] * is_missing
+        """The command that the script gives for this status, if nothing answers it."""
 
     def _take_models(self, replies: list[Reply]) -> list[Reply]:
         taken = [each for each in replies if each.kind is Kind.MODEL and each.entries]

@@ -47,6 +47,7 @@ class ResponseJudge:
         self.claims: list[Claim] = []
         self.met_limit = False
         self.not_checked: list[str] = []
+        self._unanswered: list[str] = []
         self._transcript = transcript
         self._options = options
 
@@ -55,7 +56,8 @@ class ResponseJudge:
             self.claims,
             answer=" ".join(response.status for response in responses),
             not_checked=dict.fromkeys(self.not_checked),
-            warnings=words.solver_errors(self._transcript.errors),
+            warnings=words.solver_errors(self._transcript.errors)
+            + words.no_reply(self._unanswered),
         )
 
     def judge(self, query: Query, response: Response) -> None:
@@ -69,6 +71,7 @@ class ResponseJudge:
             else:
                 self._unknown(query, replies, response.status)
             self.not_checked += replies.not_checked
+            self._unanswered += replies.unanswered
         except (Undecided, MemoryError) as stop:
             name = claim_name(response.status) if len(self.claims) == first else "replies"
             self.claims.append(stopped_claim(name, stop))

@@ -88,5 +88,9 @@ def solver_errors(errors: list[str]) -> list[str]:
     return [*lines, f"the solver printed {plural(hidden, 'more error')}"] if hidden else lines
 
 
+def no_reply(commands: list[str]) -> list[str]:
+    return [f"the answer has no reply to {command}" for command in dict.fromkeys(commands)]
+
+
 def last_error(errors: list[str]) -> str:
     return f"; the solver printed the error {errors[-1]}" if errors else ""

@@ -26,9 +26,10 @@ def out_of_reach(targets: Targets) -> Words:
     return Words(f"a checked certificate shows that no model has {_listed(targets)}")
 
 
-def attained(targets: Targets) -> Words:
+def attained(targets: Targets, is_box: bool) -> Words:
     facts = {"objectives": [[each.name, str(optimum.value)] for each, optimum in targets]}
-    return Words(f"a checked model has {_listed(targets)}", facts=facts)
+    subject = "checked models, one for each, have" if is_box else "a checked model has"
+    return Words(f"{subject} {_listed(targets)}", facts=facts)
 
 
 def none_better(targets: Targets, priority: str) -> Words:
