@@ -61,7 +61,8 @@ SLOW = (
     "viprchk no_damaged no_edit literal_negated looping keep_their_points broken_prover guide "
     "real_solvers z3 horn an_echo exactly_when every_size every_input[4 and_connectives "
     "cut_short near_those wrong_guide nobody_reads the_command several_jobs on_a_count "
-    "only_the_last_digit rounded_irrational to_terminate that_terminate solve_answers as_z3"
+    "only_the_last_digit rounded_irrational to_terminate that_terminate solve_answers as_z3 "
+    "to_narrow"
 )
 # Most of these reword messages, or pass None and so crash at once.
 RARELY_TELLING = ["string", "argument"]

@@ -1,12 +1,15 @@
 """Problems whose data were rounded: what a widening may excuse, and what it may not."""
 
+import time
+
 import numpy as np
 import pytest
 from gmpy2 import mpq
 from scipy.optimize import linprog
 
 import referee
-from referee.judge.linear import optimal, rounded_optimal
+from referee.judge.linear import optimal, rounded_optimal, solve
+from referee.judge.linear.explain.conflict import conflict_of
 from referee.linear.digits import is_rounded
 from referee.linear.widening import confirmed, needed
 from tests.linear.support import check, exact, lp, problem_of
@@ -172,6 +175,19 @@ def test_the_certificate_states_the_widened_problem(tmp_path):
 @pytest.mark.parametrize("status", ["infeasible", "unbounded", "infeasible-or-unbounded"])
 def test_a_conflict_of_rounding_decides_no_status(status):
     assert check(thirds(), f"status: {status}").reason == "rounded-data"
+
+
+@pytest.mark.parametrize("is_slow", [False, True])
+def test_solve_names_a_conflict_of_rounding_however_long_it_takes_to_narrow(is_slow, monkeypatch):
+    def narrow(problem, facts, options):
+        conflict = conflict_of(problem, facts, options)
+        if is_slow:
+            time.sleep(options.deadline.remaining())
+        return conflict
+
+    monkeypatch.setattr(solve, "conflict_of", narrow)
+    solution = referee.solve(problem_of(thirds()), time_limit=4)
+    assert str(solution).startswith("INFEASIBLE  to the last digit only")
 
 
 def test_a_bound_of_rounding_does_not_refute_unbounded():

@@ -10,6 +10,7 @@ from gmpy2 import mpq
 
 from referee.judge.linear.evidence import Proof, prove
 from referee.judge.linear.explain.conflict import conflict_of, rounding_only
+from referee.judge.linear.explain.variants import share
 from referee.judge.linear.explain.wording import conflict_part, rounding_text
 from referee.judge.linear.findings import numbers, widening_facts
 from referee.judge.linear.tables import aligned, exact
@@ -74,7 +75,8 @@ def _unfinished(problem: Problem, proof: Proof) -> Unfinished:
 
 
 def _infeasible(problem: Problem, proof: Proof, options: Options) -> Solution:
-    conflict = conflict_of(problem, proof.facts, options)
+    # Narrowing can take all that it gets, and `rounding_only` needs time too.
+    conflict = conflict_of(problem, proof.facts, share(options, 2 / 3))
     part = conflict_part(problem, conflict, set())
     names = dict.fromkeys((row["kind"] == "bound", str(row["name"])) for row in part.table)
     rows = [name for is_bound, name in names if not is_bound]
