@@ -275,6 +275,31 @@ def test_solve_states_only_what_was_proved(monkeypatch):
             solve.solve_problem(model("x"), Options())
 
 
+@pytest.mark.parametrize(
+    ("bound", "value", "within", "gap"),
+    [
+        ("0.0002", "0.0004", "50%", "0.0002"),
+        ("-0.0005", "-0.0004", "25%", "0.0001"),
+        ("9899", "10000", "1.1%", "0.0101"),
+        ("1", "100", "99%", "0.99"),
+        ("-3", "0", "3", "3"),
+    ],
+)
+def test_an_unfinished_solve_never_understates_its_gap(bound, value, within, gap, monkeypatch):
+    monkeypatch.setattr(solve, "prove", scripted(proof_of(bound, value, "late")))
+    with pytest.raises(Undecided, match=f", within {within} of optimal") as stopped:
+        solve.solve_problem(model("x"), Options())
+    proved = stopped.value.so_far.to_json()["so_far"]
+    found = [proved["bound"], proved["values"]["x"], proved["gap"]]
+    assert list(map(Fraction, found)) == list(map(Fraction, (bound, value, gap)))
+
+
+def test_slacks_of_a_plan_with_long_denominators():
+    tiny = mpq(1, 3**200)
+    problem = model("x", "r: x + y <= 1\n s: x - y = 0")
+    assert solve._slacks(problem, [tiny, tiny]) == {"r": 1 - 2 * tiny, "s": 0}
+
+
 def test_a_model_in_memory(tmp_path):
     for bounds, expected in [((-1e20, 0), None), ((-9e19, 0), "proven-bounded")]:
         for sign in (1, -1):

@@ -119,6 +119,23 @@ def test_how_long_a_search_may_take():
         assert options.search_deadline().seconds == expected
 
 
+def test_an_assumption_that_is_written_in_other_words_is_no_stranger():
+    script = "(declare-const p Bool)(declare-const q Bool)(declare-fun f (Bool) Bool)(assert p)"
+    script += "(check-sat-assuming ((not p)))(get-unsat-assumptions)"
+    assert outcomes(script, "unsat ((not q))") == "unsat assumptions:wrong-core"
+    for member in ("(not (not (not p)))", "(f p)", "(not (f p))"):
+        assert outcomes(script, f"unsat ({member})").startswith("unsat -"), member
+
+
+def test_a_value_may_be_printed_for_a_term_with_its_definitions_unfolded():
+    script = """(declare-const x Int)(declare-const y Int)
+        (define-fun f ((n Int)) Int (+ n x))(define-fun g ((n Int)) Int (* n y))
+        (check-sat)(get-value ((+ (f 1) (g 2))))(get-model)"""
+    answer = "sat (((+ (+ 1 x) (* 2 y)) {})) ((define-fun x () Int 3) (define-fun y () Int 5))"
+    assert outcomes(script, answer.format(14)) == "model"
+    assert outcomes(script, answer.format(15)) == "model:wrong-value"
+
+
 def test_what_a_core_rests_on():
     start = "(declare-const p Bool)(declare-const q Bool)(declare-const r Bool)"
     for script, assumed, core, expected in [
@@ -245,3 +262,11 @@ def test_evidence_for_another_problem(tmp_path):
     ]:
         assert referee.verify(tmp_path / problem, tmp_path / f"{proof}.proof").reason == expected
     assert referee.verify(tmp_path / "plan.proof").reason is None
+
+
+def test_values_that_no_search_could_compare_are_not_checked(monkeypatch):
+    script = "(declare-const x Int)(check-sat)(get-value ((+ x 1) (+ x 2)))"
+    answer = "sat (((+ x 1) 5) ((+ x 2) 9))"
+    assert outcomes(script, answer) == "model:wrong-value"
+    monkeypatch.setattr(search.Search, "satisfy", scripted(Undecided("lost")))
+    assert outcomes(script, answer) == "model -values"

@@ -54,14 +54,15 @@ class Proof(NamedTuple):
 
     @property
     def gap(self) -> mpq | None:
+        """As `--json` defines it. As a percentage, it would flatter an objective below 1."""
         value, bound = self.facts.value, self.facts.bound
-        return None if value is None or bound is None else relative(value - bound, value)
+        return None if value is None or bound is None else abs(value - bound) / max(ONE, abs(value))
 
     def so_far(self) -> str:
         """What an unfinished search has shown."""
-        value, bound, gap = self.facts.value, self.facts.bound, self.gap
-        if value is not None and gap is not None:
-            within = f"within {percent_at_most(gap)} of optimal"
+        value, bound = self.facts.value, self.facts.bound
+        if value is not None and bound is not None:
+            within = f"within {gap_text(value, bound)} of optimal"
             return f"a feasible point reaches {short_text(value)}, {within}"
         if value is not None:
             return f"a feasible point reaches {short_text(value)}, and no bound is proved"
@@ -86,8 +87,9 @@ class Proof(NamedTuple):
         return Reason.NO_EVIDENCE, f"the search ended without a proof; {self.so_far()}"
 
 
-def relative(difference: mpq, value: mpq) -> mpq:
-    return abs(difference) / max(ONE, abs(value))
+def gap_text(value: mpq, bound: mpq) -> str:
+    """A share of the objective, or an amount where that is 0."""
+    return percent_at_most(abs(1 - bound / value)) if value else short_text(abs(bound))
 
 
 def percent(share: mpq) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from referee.judge.linear.evidence import percent_at_most
+from referee.judge.linear.evidence import gap_text
 from referee.judge.linear.explain.choice import explain_problem
 from referee.judge.linear.solve import solve_problem
 from referee.judge.options import Family, Options, family_of
@@ -97,9 +97,9 @@ def _best_found(title: str, problem: Problem, unfinished: Unfinished) -> Side:
     if "values" not in proved:
         return Side(title, "undecided", "undecided", str(unfinished))
     text = "The best plan that was found. It holds, but a better one may exist"
-    if "gap" in proved:
-        bound, gap = short_text(to_exact(proved["bound"])), percent_at_most(to_exact(proved["gap"]))
-        text += f"; none is better than {bound}, a gap of {gap}"
+    value = to_exact(proved["objective"])
+    if "bound" in proved:
+        bound = to_exact(proved["bound"])
+        text += f"; none is better than {short_text(bound)}, a gap of {gap_text(value, bound)}"
     card = plan_card(title, problem, point_of(problem, proved["values"]))
-    objective = figure(to_exact(proved["objective"]))
-    return Side(title, "undecided", "not proved best", f"{text}.", objective, card.blocks)
+    return Side(title, "undecided", "not proved best", f"{text}.", figure(value), card.blocks)
