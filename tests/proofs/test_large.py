@@ -1,6 +1,9 @@
 """The methods for large problems, made to work on small ones whose optimum is known."""
 
+import multiprocessing
+import os
 import random
+import signal
 from itertools import product
 from math import inf
 
@@ -10,8 +13,10 @@ from gmpy2 import mpq
 from referee.judge.linear import evidence
 from referee.judge.linear.replay import replay
 from referee.judge.options import Options
+from referee.limits import Deadline
 from referee.linear.problem import Column, Problem, Row
 from referee.provers.linear import explorer, highs, lu, relaxation, root, shortcut, tree
+from referee.provers.linear.forking import forked
 from referee.source import Source
 from tests.proofs.support import feasible_points, tiny_problem
 
@@ -162,7 +167,8 @@ def test_a_plan_is_still_proved_when_the_dual_method_runs_out_of_its_turn(monkey
     assert min(turns) < inf
 
 
-def test_several_jobs_prove_what_one_does(monkeypatch):
+def prove_with_two_jobs(monkeypatch):
+    """A knapsack, beside dynamic programming. Returns whether a worker closed a subtree."""
     monkeypatch.setattr(explorer, "_NODES_PER_JOB", 3)
     rng = random.Random(1)
     weights = [rng.randint(200, 400) for _ in range(14)]
@@ -179,4 +185,31 @@ def test_several_jobs_prove_what_one_does(monkeypatch):
     lines = []
     facts = evidence.prove(problem, PATIENT._replace(jobs=2, progress=lines.append)).facts
     assert facts.bound == facts.value == best[room]
-    assert any("on 2 cores" in line for line in lines)
+    assert not multiprocessing.active_children()
+    return any("on 2 cores" in line for line in lines)
+
+
+def test_several_jobs_prove_what_one_does(monkeypatch):
+    assert prove_with_two_jobs(monkeypatch)
+
+
+@pytest.mark.parametrize("handler", [signal.SIG_DFL, signal.SIG_IGN, lambda *_: None])
+def test_several_jobs_end_at_the_deadline_however_the_caller_takes_sigterm(handler):
+    before = signal.signal(signal.SIGTERM, handler)
+    try:
+        assert list(forked(lambda _: signal.pause(), 3, 2, Deadline(0))) == []
+    finally:
+        signal.signal(signal.SIGTERM, before)
+    assert not multiprocessing.active_children()
+
+
+@pytest.mark.parametrize("is_killed", [True, False])
+def test_several_jobs_that_fail_leave_their_subtrees_to_the_caller(is_killed, monkeypatch, capfd):
+    def fail(*_):
+        if is_killed:
+            os.kill(os.getpid(), signal.SIGKILL)
+        raise MemoryError
+
+    monkeypatch.setattr("referee.provers.linear.parallel._packed", fail)
+    assert not prove_with_two_jobs(monkeypatch)
+    assert not capfd.readouterr().err

@@ -1,7 +1,7 @@
 """Branch and bound in which every node is closed by an exact proof."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from heapq import heappop, heappush
 from itertools import count
 from math import inf
@@ -101,7 +101,8 @@ class Explorer:
 
     def _share(self, jobs: int) -> None:
         """Have other processes close the open nodes."""
-        from referee.provers.linear.parallel import can_fork, in_parallel
+        from referee.provers.linear.forking import can_fork
+        from referee.provers.linear.parallel import in_parallel
 
         def work(node: Node) -> tuple[Step | None, list[mpq] | None]:
             self._is_worker = True
@@ -113,16 +114,16 @@ class Explorer:
         if not can_fork() or self._ray is not None or self._tree.root.bound is None:
             return
         nodes = [*self._dive, *(node for _, _, node in sorted(self._waiting))]
-        shared = in_parallel(self._model, nodes, work, jobs, self._deadline)
-        for done, (node, (proof, point)) in enumerate(shared, 1):
-            if point is not None:
-                self._offer(point)
-            if proof is not None and all(ancestor.proof is None for ancestor in node.path()):
-                self._tree.close(node, proof)
-            if self._progress is not None:
-                self._progress(f"{done} of {len(nodes)} subtrees, on {jobs} cores")
-            if self._tree.root.proof is not None or self._cutoff() == -inf:
-                break
+        with closing(in_parallel(self._model, nodes, work, jobs, self._deadline)) as shared:
+            for done, (node, (proof, point)) in enumerate(shared, 1):
+                if point is not None:
+                    self._offer(point)
+                if proof is not None and all(ancestor.proof is None for ancestor in node.path()):
+                    self._tree.close(node, proof)
+                if self._progress is not None:
+                    self._progress(f"{done} of {len(nodes)} subtrees, on {jobs} cores")
+                if self._tree.root.proof is not None or self._cutoff() == -inf:
+                    break
 
     def _cutoff(self) -> Level:
         """A node is closed by a bound of at least this."""

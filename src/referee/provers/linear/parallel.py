@@ -1,12 +1,13 @@
 """Searches subtrees in forked processes, which send their proofs back as plain tuples."""
 
-import multiprocessing
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Final
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
+from typing import Any
 
 from gmpy2 import mpq
 
 from referee.limits import NEVER, Deadline
+from referee.provers.linear.forking import forked
 from referee.provers.linear.model import Model
 from referee.provers.linear.proof import Step, in_order
 from referee.provers.linear.tree import Node
@@ -14,19 +15,10 @@ from referee.provers.linear.tree import Node
 Found = tuple[Step | None, list[mpq] | None]
 """The step that closes a node, if it was found, and the best point."""
 
-_LATE_SECONDS: Final = 0.5
-_inherited: list[Callable[[int], Any]] = []
-"""In a worker: what it does with the number of a node."""
-
-
-def can_fork() -> bool:
-    is_offered = "fork" in multiprocessing.get_all_start_methods()
-    return is_offered and not multiprocessing.current_process().daemon
-
 
 def in_parallel(
     model: Model, nodes: list[Node], work: Callable[[Node], Found], jobs: int, deadline: Deadline
-) -> Iterator[tuple[Node, Found]]:
+) -> Generator[tuple[Node, Found], None, None]:
     """A step that exists before the fork has the same address in every process."""
     shared = {id(step): step for step in in_order(_steps(model, nodes), set(), deadline)}
     known = set(shared.values())
@@ -36,14 +28,8 @@ def in_parallel(
         fresh = in_order([proof] if proof else [], known, NEVER)
         return number, [_packed(step, model) for step in fresh], proof and id(proof), point
 
-    with multiprocessing.get_context("fork").Pool(jobs, _inherited.append, (task,)) as pool:
-        results = pool.imap_unordered(_run, range(len(nodes)))
-        for _ in nodes:
-            seconds = None if deadline.seconds is None else deadline.remaining() + _LATE_SECONDS
-            try:
-                number, packed, last, point = results.next(seconds)
-            except multiprocessing.TimeoutError:
-                return
+    with closing(forked(task, len(nodes), jobs, deadline)) as results:
+        for number, packed, last, point in results:
             steps: dict[int, Step] = {}
             for key, terms, sense, rhs, rule, cited, text, depths in packed:
                 premises = [steps.get(k) or shared[k] for k in cited]
@@ -51,10 +37,6 @@ def in_parallel(
                 steps[key] = Step(terms, sense, rhs, rule, premises, text)
                 steps[key].depths = depths
             yield nodes[number], (last and (steps.get(last) or shared[last]), point)
-
-
-def _run(number: int) -> Any:
-    return _inherited[0](number)
 
 
 def _packed(step: Step, model: Model) -> tuple[Any, ...]:
