@@ -14,7 +14,7 @@ from referee.linear.answer import Status
 from referee.linear.flat import flatten
 from referee.linear.numbers import magnitude, scaled, short_text
 from referee.linear.point import is_feasible, objective_value
-from referee.linear.problem import ONE, Problem
+from referee.linear.problem import Problem
 from referee.linear.vipr.checker import Certified, check_certificate
 from referee.linear.vipr.duals import least_cost
 from referee.linear.vipr.rounding import can_be_raised
@@ -51,12 +51,6 @@ class Proof(NamedTuple):
         if facts.ray is not None:
             return Status.UNBOUNDED
         return Status.OPTIMAL if facts.value is not None and facts.value == facts.bound else None
-
-    @property
-    def gap(self) -> mpq | None:
-        """As `--json` defines it. As a percentage, it would flatter an objective below 1."""
-        value, bound = self.facts.value, self.facts.bound
-        return None if value is None or bound is None else abs(value - bound) / max(ONE, abs(value))
 
     def so_far(self) -> str:
         """What an unfinished search has shown."""

@@ -17,7 +17,7 @@ from referee.judge.linear.tables import aligned, exact
 from referee.judge.options import Options
 from referee.judge.solution import Solution, Unfinished
 from referee.linear.numbers import exact_text
-from referee.linear.problem import ZERO, Problem
+from referee.linear.problem import ONE, ZERO, Problem
 from referee.linear.vipr.rounding import can_be_raised
 from referee.linear.vipr.sums import value_at, without_long_denominators
 from referee.verdict import Undecided
@@ -58,11 +58,14 @@ def _to_rounding(problem: Problem, exact: Proof, options: Options) -> Proof:
 def _unfinished(problem: Problem, proof: Proof) -> Unfinished:
     facts = proof.facts
     reason, message = proof.unfinished()
-    proved: dict[str, Any] = numbers(objective=facts.value, bound=facts.bound, gap=proof.gap)
+    value, bound = facts.value, facts.bound
+    # As `--json` defines it. In words it would flatter an objective below 1.
+    gap = None if value is None or bound is None else abs(value - bound) / max(ONE, abs(value))
+    proved: dict[str, Any] = numbers(objective=value, bound=bound, gap=gap)
     shown = {}
     if facts.point is not None:
         values = _by_column(problem, facts.point)
-        proved["values"] = {name: exact_text(value) for name, value in values.items()}
+        proved["values"] = {name: exact_text(each) for name, each in values.items()}
         shown["column"] = {"best so far": values}
     so_far = Solution(
         "undecided",

@@ -50,19 +50,20 @@ def judge_objectives(
     objectives = optimization.objectives
     lists = [replies.transcript.words(each) for each in replies.objectives]
     printed = read_optima(lists[0], options.limits) if lists else None
-    is_foreign = any(isinstance(p.op, Opaque) for p in subterms(each.term for each in objectives))
-    if printed is not None and len(printed) != len(objectives) and not is_foreign:
+    if any(isinstance(p.op, Opaque) for p in subterms(each.term for each in objectives)):
+        return Judged([], ["objective"] * bool(lists) + ["optimal"])
+    if printed is not None and len(printed) != len(objectives):
         # A list that cannot be matched must not shield the model.
         judge.not_checked.append("objective")
         printed, lists = None, []
-    if is_foreign or (lists and not (printed and _is_about(printed, objectives, query))):
-        return Judged([], ["objective"] * bool(lists) + ["optimal"])
-    evaluator = printed_evaluator(query, replies, options)
+    elif lists and not (printed and _is_about(printed, objectives, query)):
+        return Judged([], ["objective", "optimal"])
+    evaluator = printed_evaluator(query, replies, options) if printed or not judge.is_box else None
     values = [_value(each.term, evaluator) for each in objectives]
-    if judge.is_box:
+    if printed and judge.is_box:
         # Each objective has a model of its own, and only one of them is printed.
-        pairs = zip(printed or [], values, strict=False)
-        if printed and all(v is not None and o.is_attained and v != o.value for o, v in pairs):
+        pairs = zip(printed, values, strict=True)
+        if all(v is not None and o.is_attained and v != o.value for o, v in pairs):
             judge.not_checked.append("optimality of the printed model")
         values = [None] * len(values)
     optima = printed or [Optimum(value, True) for value in values]
