@@ -3,11 +3,14 @@
 from gmpy2 import mpq
 
 from referee.judge.linear.evidence import Proof
+from referee.limits import TimeLimit
 from referee.linear.answer import Vector
 from referee.linear.vipr.checker import Certified
+from referee.verdict import Reason
 from tests.linear.support import exact, lp, problem_of
 
 WHOLE = "General\n y"
+LATE = TimeLimit("late", Reason.TIME_LIMIT)
 
 
 def numbers(text):

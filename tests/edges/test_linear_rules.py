@@ -1,4 +1,4 @@
-"""Each threshold of the linear rules, exactly on it and just past it. The values are by hand."""
+"""Each threshold of the linear rules, exactly on it and just past it."""
 
 from math import inf
 

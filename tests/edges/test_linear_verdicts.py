@@ -12,15 +12,13 @@ from referee.judge.linear.allowances import Gap
 from referee.judge.linear.conventions import other_readings
 from referee.judge.linear.replay import replay
 from referee.judge.options import Options
-from referee.limits import TimeLimit
 from referee.linear.answer import Answer, Printed, Status
 from referee.source import Source
-from referee.verdict import InputError, Reason, Undecided, UsageError
-from tests.edges.support import WHOLE, in_short, model, numbers, proof_of, scripted, vector
+from referee.verdict import InputError, Undecided, UsageError
+from tests.edges.support import LATE, WHOLE, in_short, model, numbers, proof_of, scripted, vector
 from tests.linear.support import check, lp, mps, problem_of
 
 AT_LEAST_TWO = lp("r: x + y >= 2", objective="x + 2 y")
-LATE = TimeLimit("late", Reason.TIME_LIMIT)
 
 
 def judged(text, status, plan=None, objective=None, options=None, **said):

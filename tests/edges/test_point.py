@@ -1,4 +1,4 @@
-"""Each threshold of the point checker, exactly on it and just past it. The values are by hand."""
+"""Each threshold of the point checker, exactly on it and just past it."""
 
 import pytest
 from gmpy2 import mpq

@@ -1,4 +1,4 @@
-"""Each priority and kind of objective, on both sides of its optimum. The values are by hand."""
+"""Each priority and kind of objective, on both sides of its optimum."""
 
 from referee.judge.smt import objectives
 from referee.verdict import Reason, Undecided

@@ -1,4 +1,4 @@
-"""The rules of the SMT judge that real solvers' answers seldom reach. The values are by hand."""
+"""The rules of the SMT judge that real solvers' answers seldom reach."""
 
 import pytest
 
@@ -11,11 +11,10 @@ from referee.provers.smt.inquiry import Stalled
 from referee.smt.syntax.script import Script
 from referee.source import Source
 from referee.verdict import InputError, Reason, Undecided
-from tests.edges.support import scripted
+from tests.edges.support import LATE, scripted
 from tests.replies.support import outcomes
 from tests.smt.support import result, verdict_of
 
-LATE = TimeLimit("late", Reason.TIME_LIMIT)
 LARGE = Undecided("large", Reason.MEMORY_LIMIT)
 P = "(declare-const p Bool)(declare-const q Bool)(assert p)"
 GOOD, BAD = "sat ((p true) (q true))\n", "sat ((p false) (q true))\n"

@@ -1,4 +1,4 @@
-"""The pieces of the certificate checker, each on both sides of its edge. The values are by hand."""
+"""The pieces of the certificate checker, each on both sides of its edge."""
 
 import pytest
 from gmpy2 import mpq

@@ -52,6 +52,15 @@ def test_a_run_that_is_killed_keeps_its_rows_and_resumes(ending, tmp_path, capsy
     assert metadata_of(out)["status"] == "complete"
 
 
+def test_a_run_does_not_resume_over_other_inputs(tmp_path, capsys):
+    corpus = plain_problems(tmp_path / "corpus", 2)
+    flags = ["--solver", obedient(tmp_path), "--out", tmp_path / "out", corpus]
+    assert referee("run", *flags) == 0
+    (corpus / "p01.smt2").unlink()
+    assert referee("run", *flags, "--resume") == 2
+    assert "an input was added, removed or renamed" in capsys.readouterr().err
+
+
 def test_a_row_that_a_full_disk_tore_is_done_again(tmp_path):
     out = tmp_path / "out"
     corpus = plain_problems(tmp_path / "corpus", 24)

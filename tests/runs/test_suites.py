@@ -2,7 +2,10 @@
 
 import pytest
 
+from referee.runs.corpus import CorpusJob
 from referee.runs.folder import RunFolder
+from referee.runs.work import Unit
+from referee.sessions.plan import SessionJob
 from referee.solvers.output import lacks_a_feature
 from referee.solvers.solver import Solver
 from referee.source import Source
@@ -142,6 +145,10 @@ def test_one_allowed_reason_does_not_pass_another_claim(allowed, expected):
     ]
     record = Record(Reason.NO_CLAIM, "").judged(Verdict(claims), "referee")
     assert against_allowances(record, allowed).reason is expected
+    corpus = CorpusJob(Trial(Solver.locate("builtin"), allowed=tuple(allowed)))
+    for job in (corpus, SessionJob(corpus, None)):
+        [row] = job.result(Unit(0, "a.smt2", b""), record).rows
+        assert row.reason is expected
 
 
 def test_a_refusal_does_not_hide_a_wrong_answer_before_it(tmp_path):
