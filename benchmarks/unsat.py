@@ -6,7 +6,6 @@ with one assertion of a minimal core left out. Each is also offered a proof of a
 """
 
 import argparse
-import copy
 import csv
 import subprocess
 import sys
@@ -26,6 +25,7 @@ from referee.provers.smt.search import Certificate, Plan, Search
 from referee.smt.refutation.checker import MAGIC, VERSION, check_certificate
 from referee.smt.refutation.statement import InvalidCertificate, fingerprint
 from referee.smt.syntax.printer import query_text
+from referee.smt.syntax.scopes import Query
 from referee.smt.syntax.script import Script
 from referee.smt.syntax.terms import TRUE
 from referee.source import Source
@@ -141,10 +141,11 @@ def generated_cases(_, sample):
 
 def with_only(query, kept):
     """The other assertions become true, so that none changes its position."""
-    changed = copy.copy(query)
-    changed.assertions = [copy.copy(each) for each in query.assertions]
-    for position, assertion in enumerate(changed.assertions):
-        assertion.term = assertion.term if position in kept else TRUE
+    changed = Query(query.number, query.scope, [])
+    changed.assertions = [
+        each if position in kept else each.with_term(TRUE)
+        for position, each in enumerate(query.assertions)
+    ]
     return changed
 
 
